@@ -1,0 +1,3 @@
+//! Excel's functions.
+
+mod plain;

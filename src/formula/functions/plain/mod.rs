@@ -1,0 +1,54 @@
+//! Functions written for known values only. When an argument depends on a decision, the call becomes an opaque
+//! node of the graph: slower, never wrong.
+
+use crate::workbook::{ErrorKind, Value};
+
+/// An argument or a result.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Arg {
+    /// Left out between commas. Arguments left out at the end are absent from the slice.
+    Omitted,
+    Value(Value),
+    /// A reference, even to one cell, or an array. Only `r` and `a` parameters receive one.
+    Grid(Grid),
+}
+
+/// At least one value, row by row.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grid {
+    pub columns: usize,
+    pub values: Vec<Value>,
+}
+
+/// What a function gives, errors aside.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Returns {
+    Number,
+    Logical,
+    /// Text, or a kind that depends on the arguments.
+    Any,
+    /// An array whose shape follows from its arguments' shapes and its `v` arguments.
+    Grid,
+    /// An array whose shape depends on the values in its arguments, such as `FILTER`'s.
+    VaryingGrid,
+}
+
+/// The arguments of one call.
+pub struct Call<'a> {
+    pub args: &'a [Arg],
+    pub date1904: bool,
+}
+
+pub struct Plain {
+    /// In capitals, without `_xlfn.`.
+    pub name: &'static str,
+    /// A letter per parameter: `v` one value (the caller maps the function over an array), `r` a range or an array,
+    /// `a` the same, evaluated as an array formula. Those after `|` are optional, and those after `*` repeat:
+    /// `v|v`, `r*r`, `vvr*r`. The caller checks the count, and does not look for errors among the arguments.
+    pub signature: &'static str,
+    pub returns: Returns,
+    pub run: fn(&Call) -> Result<Arg, ErrorKind>,
+}
+
+/// Every plain function, by Excel's category.
+pub const CATEGORIES: &[(&str, &[Plain])] = &[];

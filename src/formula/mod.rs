@@ -1,0 +1,4 @@
+//! Excel's formulas: parsed, then recalculated or lowered to the graph by the same code.
+
+mod coerce;
+mod functions;

@@ -1,0 +1,90 @@
+//! A workbook in memory: cells, fills, names, validations, notes and tables.
+
+mod address;
+mod sheet;
+mod value;
+
+pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters};
+pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, Validation, ValidationKind, ValidationOperator};
+pub use value::{ErrorKind, Value};
+
+/// The name of the sheet that a solved copy gains.
+pub const REPORT_SHEET: &str = "Solve report";
+
+/// Everything about a workbook that solving needs.
+#[derive(Debug, Default)]
+pub struct Workbook {
+    /// In tab order. Chart sheets and an earlier report are present but empty, so that positions match the file's.
+    pub sheets: Vec<Sheet>,
+    pub names: Vec<DefinedName>,
+    pub tables: Vec<Table>,
+    /// Whether day 0 is 1 January 1904.
+    pub date1904: bool,
+}
+
+/// A name and the formula that it stands for.
+#[derive(Debug, Clone)]
+pub struct DefinedName {
+    pub name: String,
+    /// The sheet that the name is local to.
+    pub scope: Option<u32>,
+    /// Without a leading `=`. Relative references are relative to A1.
+    pub formula: String,
+}
+
+/// An Excel table, as structured references need it.
+#[derive(Debug, Clone)]
+pub struct Table {
+    pub name: String,
+    /// Includes the header and totals rows.
+    pub area: Area,
+    pub columns: Vec<String>,
+    pub header_rows: u32,
+    pub totals_rows: u32,
+}
+
+impl Workbook {
+    /// The sheet of this name, in any letter case.
+    pub fn sheet_named(&self, name: &str) -> Option<u32> {
+        let position = self.sheets.iter().position(|sheet| same_name(&sheet.name, name))?;
+        Some(position as u32)
+    }
+
+    pub fn sheet(&self, index: u32) -> &Sheet {
+        &self.sheets[index as usize]
+    }
+
+    pub fn cell(&self, id: CellId) -> Option<&Cell> {
+        self.sheet(id.sheet).cell(id.row, id.column)
+    }
+
+    /// The value that the file holds. For a formula that is its cached result.
+    pub fn stored_value(&self, id: CellId) -> Value {
+        self.cell(id).map_or(Value::Blank, |cell| cell.value.clone())
+    }
+
+    pub fn formula(&self, id: CellId) -> Option<&Formula> {
+        self.cell(id).and_then(|cell| self.sheet(id.sheet).formula_of(cell))
+    }
+
+    /// The cells of an area that exist, row by row.
+    pub fn cells_in(&self, area: Area) -> impl Iterator<Item = (CellId, &Cell)> {
+        let id = move |cell: &Cell| CellId::new(area.sheet, cell.row, cell.column);
+        self.sheet(area.sheet).cells_in(area).map(move |cell| (id(cell), cell))
+    }
+
+    /// `Sheet!B4`, the sheet quoted as in a formula.
+    pub fn address(&self, id: CellId) -> String {
+        self.area_address(Area::from(id))
+    }
+
+    /// `Sheet!B4:C9`, or `Sheet!B4` for one cell.
+    pub fn area_address(&self, area: Area) -> String {
+        format!("{}!{}", address::quoted(&self.sheet(area.sheet).name), area.a1())
+    }
+}
+
+/// Sheets, names, tables and their columns ignore letter case.
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}

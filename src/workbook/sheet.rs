@@ -1,0 +1,126 @@
+//! One sheet's cells and what is attached to them.
+
+use super::{Area, CellId, Value};
+
+#[derive(Debug, Default)]
+pub struct Sheet {
+    pub name: String,
+    /// Sorted row by row, without repeats. Holds each cell that has a value, a formula or a fill of its own.
+    pub cells: Vec<Cell>,
+    pub formulas: Vec<Formula>,
+    /// Fills of whole rows, then of whole columns: what a position without a cell in the file shows.
+    pub line_fills: Vec<(Area, Rgb)>,
+    pub merges: Vec<Area>,
+    pub validations: Vec<Validation>,
+    /// Notes and threaded comments, without their author's name.
+    pub notes: Vec<(CellId, String)>,
+    /// Sorted. `SUBTOTAL` skips them.
+    pub hidden_rows: Vec<u32>,
+    /// Whether a filter is in use, and so is what hid the rows.
+    pub filtered: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Cell {
+    pub row: u32,
+    pub column: u32,
+    /// For a formula, its cached result, or `Blank` if the file has none.
+    pub value: Value,
+    /// An index into [`Sheet::formulas`]. All cells of a shared formula, an array or a data table have the same one.
+    pub formula: Option<u32>,
+    pub fill: Option<Rgb>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Formula {
+    /// Without a leading `=`.
+    pub text: String,
+    /// The cell that the text is written for. In the other cells of a shared formula, relative references shift.
+    pub anchor: CellId,
+    pub kind: FormulaKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum FormulaKind {
+    Plain,
+    /// Entered with Ctrl+Shift+Enter, or spilled, over this area.
+    Array(Area),
+    /// A what-if data table over this area. It has no text.
+    DataTable(Area),
+}
+
+/// A colour after theme, tint and palette are resolved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Rgb(pub u8, pub u8, pub u8);
+
+/// A Data Validation rule.
+#[derive(Debug, Clone)]
+pub struct Validation {
+    /// Relative references in the formulas are written for the top row and leftmost column of all these areas.
+    pub areas: Vec<Area>,
+    pub kind: ValidationKind,
+    pub operator: ValidationOperator,
+    /// One or two, without a leading `=`.
+    pub formulas: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ValidationKind {
+    Whole,
+    /// Also dates and times, which are numbers.
+    Decimal,
+    List,
+    Custom,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ValidationOperator {
+    Between,
+    NotBetween,
+    Equal,
+    NotEqual,
+    Greater,
+    GreaterOrEqual,
+    Less,
+    LessOrEqual,
+}
+
+impl Sheet {
+    /// The index of this position in [`Self::cells`].
+    pub fn position(&self, row: u32, column: u32) -> Option<usize> {
+        self.cells.binary_search_by_key(&(row, column), |cell| (cell.row, cell.column)).ok()
+    }
+
+    pub fn cell(&self, row: u32, column: u32) -> Option<&Cell> {
+        self.position(row, column).map(|index| &self.cells[index])
+    }
+
+    pub fn formula_of(&self, cell: &Cell) -> Option<&Formula> {
+        self.formulas.get(cell.formula? as usize)
+    }
+
+    /// The cells of an area that exist, row by row. Empty rows cost nothing.
+    pub fn cells_in(&self, area: Area) -> impl Iterator<Item = &Cell> {
+        let mut rest = skip_to(&self.cells, (area.top, area.left));
+        std::iter::from_fn(move || {
+            loop {
+                let (cell, after) = rest.split_first().filter(|(cell, _)| cell.row <= area.bottom)?;
+                if (area.left..=area.right).contains(&cell.column) {
+                    rest = after;
+                    return Some(cell);
+                }
+                rest = skip_to(after, (cell.row + u32::from(cell.column > area.right), area.left));
+            }
+        })
+    }
+}
+
+/// The cells from this position on. Gallops, because the position is usually near.
+fn skip_to(cells: &[Cell], position: (u32, u32)) -> &[Cell] {
+    let before = |cell: &Cell| (cell.row, cell.column) < position;
+    let mut reach = 8;
+    while cells.get(reach).is_some_and(before) {
+        reach *= 8;
+    }
+    &cells[cells[..reach.min(cells.len())].partition_point(before)..]
+}
