@@ -2,4 +2,6 @@
 #![allow(dead_code, unused_imports)]
 
 mod formula;
+mod graph;
+mod solve;
 mod workbook;

@@ -1,0 +1,7 @@
+//! Solving a [`Problem`]: choosing a method, and one module per method.
+
+mod control;
+mod problem;
+
+pub use control::{Control, Progress};
+pub use problem::{Candidate, Constraint, Problem, Relation, Variable};

@@ -1,0 +1,178 @@
+//! What every method solves: minimise one node of a graph, subject to relations between others.
+
+use crate::graph::{Binary, Graph, Node, NodeMap, Op, Range, Sampling, op};
+
+/// Input `i` of the graph is variable `i`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Variable {
+    /// May be infinite. Whole if the variable is.
+    pub low: f64,
+    pub high: f64,
+    pub whole: bool,
+    /// False for the index of a choice, whose neighbours are no more alike than any others.
+    pub ordered: bool,
+    /// Where the user left it. Finite, but possibly outside the bounds.
+    pub start: f64,
+}
+
+impl Variable {
+    pub fn range(&self) -> Range {
+        Range::new(self.low, self.high, self.whole)
+    }
+
+    /// The nearest value that the variable can take.
+    pub fn nearest(&self, value: f64) -> f64 {
+        (if self.whole { value.round() } else { value }).max(self.low).min(self.high) + 0.0
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    AtMost,
+    Below,
+    Equal,
+}
+
+impl Relation {
+    pub fn comparison(self) -> Binary {
+        match self {
+            Self::AtMost => Binary::AtMost,
+            Self::Below => Binary::Below,
+            Self::Equal => Binary::Equal,
+        }
+    }
+}
+
+/// A condition that is no relation, such as an OR, is its logical node `Equal` to 1.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Constraint {
+    pub left: Node,
+    pub relation: Relation,
+    pub right: Node,
+    /// How far `left - right` may pass zero, relative to the larger side above 1. Negative for a margin.
+    pub tolerance: f64,
+    /// The caller's name for it. Constraints with one source are named, or dropped, together.
+    pub source: usize,
+}
+
+impl Constraint {
+    /// 0 if it holds, infinite if a side is an error, else a positive measure of the miss in the sides' own units.
+    #[inline(always)]
+    pub fn miss(&self, left: f64, right: f64) -> f64 {
+        let difference = op::subtract(left, right);
+        let scale = left.abs().max(right.abs()).max(1.0);
+        let gap = if self.relation == Relation::Equal { difference.abs() } else { difference };
+        let holds = gap <= self.tolerance * scale && (self.relation != Relation::Below || gap < 0.0);
+        if !difference.is_finite() {
+            f64::INFINITY
+        } else if holds {
+            0.0
+        } else if self.relation == Relation::Below {
+            gap.max(0.0) + 1e-6 * scale
+        } else {
+            gap
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    pub graph: Graph,
+    pub variables: Vec<Variable>,
+    /// To be minimised. A constant when any feasible point will do. A point where it is an error is infeasible.
+    pub objective: Node,
+    pub constraints: Vec<Constraint>,
+    /// Disjoint groups of whole variables that must all differ.
+    pub distinct: Vec<Vec<usize>>,
+    pub sampling: Sampling,
+}
+
+/// A point, within its variables' domains, and how good it is.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Candidate {
+    pub point: Vec<f64>,
+    /// Infinite where it is an error.
+    pub objective: f64,
+    /// The sum of all misses, and of repeats among variables that must differ: 0 exactly when the point is feasible.
+    pub miss: f64,
+}
+
+impl Candidate {
+    pub fn is_feasible(&self) -> bool {
+        self.miss == 0.0
+    }
+
+    pub fn beats(&self, other: &Self) -> bool {
+        (self.miss, self.objective) < (other.miss, other.objective)
+    }
+
+    /// Puts this candidate in the slot if it beats what is there, and says whether it did.
+    pub fn challenge(self, slot: &mut Option<Self>) -> bool {
+        let better = slot.as_ref().is_none_or(|best| self.beats(best));
+        if better {
+            *slot = Some(self);
+        }
+        better
+    }
+}
+
+impl Problem {
+    /// The objective, then both sides of each constraint.
+    pub fn roots(&self) -> impl Iterator<Item = Node> + '_ {
+        [self.objective].into_iter().chain(self.constraints.iter().flat_map(|c| [c.left, c.right]))
+    }
+
+    pub fn input(&mut self, variable: usize) -> Node {
+        self.graph.input(variable, self.variables[variable].range())
+    }
+
+    /// Whether any feasible point is as good as any other.
+    pub fn is_puzzle(&self) -> bool {
+        self.graph.as_constant(self.objective).is_some()
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.graph.cone(self.roots()).into_iter().any(|node| matches!(self.graph.op(node), Op::Random(_)))
+    }
+
+    /// Scores the nearest point within the domains.
+    pub fn score(&self, point: &[f64]) -> Candidate {
+        let point: Vec<f64> = self.variables.iter().zip(point).map(|(variable, &x)| variable.nearest(x)).collect();
+        let values = self.graph.evaluate(&point, self.sampling);
+        let misses = self.constraints.iter().map(|c| c.miss(values[c.left.index()], values[c.right.index()]));
+        let repeats = self.distinct.iter().map(|group| {
+            let mut taken: Vec<f64> = group.iter().map(|&member| point[member]).collect();
+            taken.sort_by(f64::total_cmp);
+            taken.windows(2).filter(|pair| pair[0] == pair[1]).count() as f64
+        });
+        let miss = misses.chain(repeats).sum::<f64>() + 0.0;
+        match values[self.objective.index()] {
+            objective if objective.is_finite() => Candidate { point, objective, miss },
+            _ => Candidate { point, objective: f64::INFINITY, miss: f64::INFINITY },
+        }
+    }
+
+    /// The same problem on a rewritten graph: see [`Graph::rewrite`].
+    pub fn rewritten(&self, replace: impl FnMut(&mut Graph, Node, &NodeMap) -> Option<Node>) -> Self {
+        let (graph, map) = self.graph.rewrite(self.roots(), replace);
+        let moved = |c: &Constraint| Constraint { left: map[&c.left], right: map[&c.right], ..*c };
+        Self {
+            graph,
+            variables: self.variables.clone(),
+            objective: map[&self.objective],
+            constraints: self.constraints.iter().map(moved).collect(),
+            distinct: self.distinct.clone(),
+            sampling: self.sampling,
+        }
+    }
+
+    /// The same problem within narrower domains, folded again. A variable with one value becomes a constant.
+    pub fn restricted(&self, variables: Vec<Variable>) -> Self {
+        let narrowed = self.rewritten(|copy, node, _| match self.graph.op(node) {
+            Op::Input(index) => Some(copy.input(index as usize, variables[index as usize].range())),
+            _ => None,
+        });
+        // The second pass drops the nodes that folding left unused.
+        Self { variables, ..narrowed.rewritten(|_, _, _| None) }
+    }
+}
