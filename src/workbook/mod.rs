@@ -1,10 +1,14 @@
 //! A workbook in memory: cells, fills, names, validations, notes and tables.
 
 mod address;
+mod package;
+mod read;
 mod sheet;
 mod value;
 
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters};
+pub use package::Package;
+pub use read::{ReadError, from_bytes, open};
 pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, Validation, ValidationKind, ValidationOperator};
 pub use value::{ErrorKind, Value};
 

@@ -1,0 +1,101 @@
+//! What reading and patching share: the zip file, its XML, and where the workbook's parts are.
+
+mod archive;
+pub mod grid;
+pub mod strings;
+mod xml;
+
+use std::fmt::Display;
+
+pub use archive::{Archive, Relationship, folder_and_file, part_key, relationships_part};
+pub use xml::{Document, Element};
+
+use super::{REPORT_SHEET, same_name};
+
+pub const CONTENT_TYPES: &str = "[Content_Types].xml";
+
+/// The code name of a report sheet. Excel keeps it, so it tells a report from a user's sheet of the same name.
+pub const REPORT_CODE_NAME: &str = "SolveReport";
+
+/// A workbook's file, held in memory so that a later change on disk does no harm.
+#[derive(Debug)]
+pub struct Package {
+    pub(super) archive: Archive,
+    pub(super) workbook_part: String,
+    /// The links from the workbook's part.
+    pub(super) links: Vec<Relationship>,
+    /// In tab order.
+    pub(super) tabs: Vec<Tab>,
+}
+
+#[derive(Debug)]
+pub struct Tab {
+    pub name: String,
+    /// Old macro modules have no part.
+    pub link: Option<Relationship>,
+}
+
+/// A part that is not as the file format demands.
+#[derive(Debug, thiserror::Error)]
+#[error("{place} {fault}")]
+pub struct Damage {
+    place: String,
+    fault: String,
+}
+
+impl Damage {
+    pub(super) fn new(place: &str, fault: impl Into<String>) -> Self {
+        Self { place: place.to_owned(), fault: fault.into() }
+    }
+
+    pub(super) fn unreadable(place: &str, cause: impl Display) -> Self {
+        Self::new(place, format!("cannot be read: {cause}"))
+    }
+}
+
+impl Package {
+    pub(super) fn new(archive: Archive) -> Result<Self, Damage> {
+        let workbook_part = main_part(&archive)?.ok_or_else(|| Damage::new("its list of sheets", "is missing"))?;
+        let links = archive.relationships(&workbook_part)?;
+        let workbook = archive.document(&workbook_part)?;
+        let tab = |sheet: Element<'_>| {
+            let name = strings::decode(&sheet.attribute("name").unwrap_or_default());
+            let id = sheet.relationship_id().unwrap_or_default();
+            match links.iter().find(|link| link.id == id) {
+                None if !id.is_empty() => Err(Damage::new(&format!("the sheet \"{name}\""), "is missing")),
+                link => Ok(Tab { name, link: link.cloned() }),
+            }
+        };
+        let tabs: Vec<Tab> = workbook.root().items_of("sheets").map(tab).collect::<Result<_, _>>()?;
+        if tabs.is_empty() {
+            return Err(Damage::new(&workbook_part, "lists no sheets"));
+        }
+        Ok(Self { archive, workbook_part, links, tabs })
+    }
+
+    /// The position of the sheet that a new report replaces.
+    pub(super) fn earlier_report(&self) -> Option<usize> {
+        self.tabs.iter().position(|tab| same_name(&tab.name, REPORT_SHEET))
+    }
+
+    /// Whether the sheet that the report replaces may be the user's own, which deserves a warning.
+    pub fn replaces_unrecognised_sheet(&self) -> bool {
+        let is_report = |tab: &Tab| {
+            let sheet = self.archive.document(tab.worksheet()?).ok()?;
+            Some(sheet.root().child("sheetPr")?.attribute("codeName")? == REPORT_CODE_NAME)
+        };
+        self.earlier_report().is_some_and(|index| is_report(&self.tabs[index]) != Some(true))
+    }
+}
+
+impl Tab {
+    /// The part that holds its cells. A chart sheet has none.
+    pub fn worksheet(&self) -> Option<&str> {
+        self.link.as_ref().filter(|link| link.kind == "worksheet").map(|link| link.part.as_str())
+    }
+}
+
+/// The part that an Office file starts from.
+pub fn main_part(archive: &Archive) -> Result<Option<String>, Damage> {
+    Ok(archive.relationships("")?.into_iter().find(|link| link.kind == "officeDocument").map(|link| link.part))
+}

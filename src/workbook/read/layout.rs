@@ -1,0 +1,100 @@
+//! What calamine does not tell about a sheet's grid: fills, hidden rows, and the areas of array formulas.
+
+use super::fills::Fills;
+use super::limits::CellBudget;
+use super::{ReadError, formula_text};
+use crate::workbook::package::{Element, grid};
+use crate::workbook::{Area, CellId, Formula, FormulaKind, MAX_COLUMNS, MAX_ROWS, Rgb};
+
+#[derive(Default)]
+pub struct Layout {
+    sheet: u32,
+    pub cell_fills: Vec<(CellId, Rgb)>,
+    pub hidden_rows: Vec<u32>,
+    /// Arrays and data tables, and formulas in CDATA sections, whose text calamine drops.
+    pub formulas: Vec<Formula>,
+    /// The rows that have a style, in order, and its fill.
+    row_fills: Vec<(u32, Option<Rgb>)>,
+    column_fills: Vec<Option<Rgb>>,
+}
+
+impl Layout {
+    pub fn read(sheet: u32, root: Element<'_>, fills: &Fills) -> Self {
+        let column_fills = grid::column_styles(root).into_iter().map(|style| fills.of_style(style?)).collect();
+        let mut layout = Self { sheet, column_fills, ..Self::default() };
+        let rows = root.child("sheetData").into_iter().flat_map(grid::rows);
+        for (index, row) in rows.filter(|(index, _)| *index < MAX_ROWS) {
+            if row.flag("hidden") {
+                layout.hidden_rows.push(index);
+            }
+            if let Some(style) = grid::row_style(row) {
+                layout.row_fills.push((index, fills.of_style(style)));
+            }
+            // Without these letters a row has no `s` attribute and no `f` element: plain data needs no second parse.
+            if memchr::memchr2(b's', b'f', row.inside().as_bytes()).is_some() || fills.of_style(0).is_some() {
+                for (column, cell) in grid::cells(row).filter(|(column, _)| *column < MAX_COLUMNS) {
+                    layout.add_cell(CellId::new(sheet, index, column), cell, fills);
+                }
+            }
+        }
+        layout.hidden_rows.sort_unstable();
+        layout.row_fills.sort_by_key(|(row, _)| *row);
+        layout
+    }
+
+    fn add_cell(&mut self, id: CellId, cell: Element<'_>, fills: &Fills) {
+        if let Some(fill) = fills.of_style(cell.parsed("s").unwrap_or(0)) {
+            self.cell_fills.push((id, fill));
+        }
+        let Some(formula) = cell.inside().contains('f').then(|| cell.child("f")).flatten() else { return };
+        let area = || {
+            let stated = formula.attribute("ref").and_then(|text| Area::parse(id.sheet, &text));
+            stated.filter(|area| area.contains(id)).unwrap_or(id.into())
+        };
+        let kind = match formula.attribute("t").as_deref() {
+            Some("array") if !formula.inside().is_empty() => FormulaKind::Array(area()),
+            Some("dataTable") => FormulaKind::DataTable(area()),
+            None | Some("normal") if formula.inside().contains("<![CDATA[") => FormulaKind::Plain,
+            _ => return,
+        };
+        self.formulas.push(Formula { text: formula_text(&formula.text()), anchor: id, kind });
+    }
+
+    /// Whether this position would show a fill if the file had no cell there.
+    pub fn has_line_fill(&self, row: u32, column: u32) -> bool {
+        match self.row_fills.binary_search_by_key(&row, |(row, _)| *row) {
+            Ok(index) => self.row_fills[index].1.is_some(),
+            Err(_) => matches!(self.column_fills.get(column as usize), Some(Some(_))),
+        }
+    }
+
+    pub fn line_fills(&self, budget: &mut CellBudget) -> Result<Vec<(Area, Rgb)>, ReadError> {
+        let whole = Area { sheet: self.sheet, top: 0, left: 0, bottom: MAX_ROWS - 1, right: MAX_COLUMNS - 1 };
+        let mut line_fills = Vec::new();
+        // A row whose style has no fill interrupts the fill of a column.
+        let mut stretches = Vec::new();
+        let mut next_row = 0;
+        for run in self.row_fills.chunk_by(|above, below| above.0 + 1 == below.0 && above.1 == below.1) {
+            let ((top, fill), (bottom, _)) = (run[0], run[run.len() - 1]);
+            if let Some(fill) = fill {
+                line_fills.push((Area { top, bottom, ..whole }, fill));
+            } else {
+                stretches.push(next_row..top);
+                next_row = bottom + 1;
+            }
+        }
+        stretches.push(next_row..MAX_ROWS);
+        stretches.retain(|rows| !rows.is_empty());
+        let mut left = 0;
+        for run in self.column_fills.chunk_by(PartialEq::eq) {
+            let right = left + run.len() as u32 - 1;
+            if let Some(fill) = run[0] {
+                budget.spend(stretches.len() as u64)?;
+                let areas = stretches.iter().map(|rows| Area { top: rows.start, bottom: rows.end - 1, ..whole });
+                line_fills.extend(areas.map(|area| (Area { left, right, ..area }, fill)));
+            }
+            left = right + 1;
+        }
+        Ok(line_fills)
+    }
+}

@@ -1,0 +1,121 @@
+//! Reads an .xlsx or .xlsm file into a [`Workbook`], or says what the file is instead.
+
+mod attachments;
+mod cells;
+mod earlier_report;
+mod error;
+mod fills;
+mod format;
+mod layout;
+mod limits;
+mod values;
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
+use std::path::Path;
+
+use cells::CellReader;
+pub use error::ReadError;
+use fills::Fills;
+use layout::Layout;
+
+use super::package::{Element, Package, strings};
+use super::{Area, DefinedName, Sheet, Table, Workbook};
+
+/// Reads the file once. The [`Package`] keeps its bytes, for writing a copy.
+pub fn open(path: &Path) -> Result<(Workbook, Package), ReadError> {
+    let refusal = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => ReadError::Missing,
+        _ => ReadError::Unreadable(error),
+    };
+    let before = fs::metadata(path).map_err(refusal)?;
+    if before.is_dir() {
+        return Err(ReadError::Folder);
+    }
+    if before.len() > limits::MAX_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(before.len() as usize);
+    File::open(path).and_then(|file| file.take(limits::MAX_BYTES).read_to_end(&mut bytes)).map_err(refusal)?;
+    let version = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
+    if before.is_file() && !fs::metadata(path).is_ok_and(|after| version(&after) == version(&before)) {
+        return Err(ReadError::Changed);
+    }
+    from_bytes(bytes)
+}
+
+pub fn from_bytes(bytes: Vec<u8>) -> Result<(Workbook, Package), ReadError> {
+    let package = format::open_package(bytes.into())?;
+    limits::check_cell_count(&package)?;
+    let document = package.archive.document(&package.workbook_part)?;
+    let mut workbook = Workbook {
+        names: document.root().items_of("definedNames").filter_map(|name| defined_name(name, &package)).collect(),
+        date1904: document.root().child("workbookPr").is_some_and(|settings| settings.flag("date1904")),
+        ..Workbook::default()
+    };
+    let mut reader = SheetReader {
+        package: &package,
+        fills: Fills::read(&package)?,
+        cells: CellReader::new(&package, workbook.date1904)?,
+    };
+    let earlier_report = package.earlier_report();
+    for (index, tab) in package.tabs.iter().enumerate() {
+        let mut sheet = Sheet { name: tab.name.clone(), ..Sheet::default() };
+        if let Some(part) = tab.worksheet().filter(|_| Some(index) != earlier_report) {
+            reader.read(index as u32, part, &mut sheet, &mut workbook.tables)?;
+        }
+        workbook.sheets.push(sheet);
+    }
+    earlier_report::check_unused(&workbook, &package)?;
+    Ok((workbook, package))
+}
+
+struct SheetReader<'a> {
+    package: &'a Package,
+    fills: Fills,
+    cells: CellReader<'a>,
+}
+
+impl SheetReader<'_> {
+    fn read(&mut self, index: u32, part: &str, sheet: &mut Sheet, tables: &mut Vec<Table>) -> Result<(), ReadError> {
+        let archive = &self.package.archive;
+        let document = archive.document(part)?;
+        let root = document.root();
+        let merge = |merge: Element<'_>| Area::parse(index, &merge.attribute("ref")?);
+        sheet.merges = root.items_of("mergeCells").filter_map(merge).collect();
+        sheet.validations = attachments::validations(index, root);
+        sheet.filtered = attachments::is_filtered(root);
+
+        let links = archive.relationships(part)?;
+        sheet.notes = attachments::notes(index, archive, &links)?;
+        for table in archive.linked(&links, "table") {
+            let table = archive.document(table)?;
+            sheet.filtered |= attachments::is_filtered(table.root());
+            tables.extend(attachments::table(index, table.root()));
+        }
+
+        let layout = Layout::read(index, root, &self.fills);
+        // The XML and the cells are each large, so they are never held together.
+        drop(document);
+        self.cells.read(index, part, layout, sheet)
+    }
+}
+
+/// Leaves out a name that is local to an earlier report, or to no sheet.
+fn defined_name(element: Element<'_>, package: &Package) -> Option<DefinedName> {
+    let scope = element.parsed::<usize>("localSheetId");
+    if scope.is_some_and(|sheet| sheet >= package.tabs.len() || scope == package.earlier_report()) {
+        return None;
+    }
+    Some(DefinedName {
+        name: strings::decode(&element.attribute("name")?),
+        scope: scope.map(|sheet| sheet as u32),
+        formula: formula_text(&element.text()),
+    })
+}
+
+/// Some scripts store the `=` that Excel leaves out.
+fn formula_text(stored: &str) -> String {
+    let stored = stored.trim();
+    strings::decode(stored.strip_prefix('=').unwrap_or(stored))
+}
