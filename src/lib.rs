@@ -3,5 +3,13 @@
 
 mod formula;
 mod graph;
+mod model;
+mod options;
+mod outcome;
+mod run;
 mod solve;
 mod workbook;
+
+pub use options::{Goal, Method, Options, Progress, ProgressHandler, Source};
+pub use outcome::{Outcome, Status};
+pub use run::{Error, Solved, Workbook};

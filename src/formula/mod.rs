@@ -2,3 +2,6 @@
 
 mod coerce;
 mod functions;
+
+#[derive(Debug, Clone)]
+pub struct Expression;

@@ -5,6 +5,7 @@
 mod build;
 pub mod error;
 mod evaluate;
+pub mod linear;
 pub mod op;
 mod range;
 mod rewrite;

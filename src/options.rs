@@ -1,0 +1,139 @@
+//! What a caller can ask for.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// Where a model comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// The fills of the cells.
+    Colours,
+    /// A model saved by Excel's Solver, OpenSolver or LibreOffice.
+    Solver,
+    /// The [`Options`] alone.
+    Flags,
+}
+
+/// What to do with the target.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Make it as high as possible.
+    Max,
+    /// Make it as low as possible.
+    Min,
+    /// Make it this value.
+    Aim(f64),
+    /// There is no target: meet the constraints.
+    Satisfy,
+}
+
+/// A way of solving.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Method {
+    /// Linear programming. Proves its answer.
+    Lp,
+    /// Mixed-integer programming. Proves its answer.
+    Mip,
+    /// Trying or ruling out every combination. Proves its answer.
+    Exhaustive,
+    /// Following gradients from many starting points.
+    Nonlinear,
+    /// Seeded search.
+    Evolutionary,
+}
+
+/// How a solve is going.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The sheet of the model being solved.
+    pub sheet: &'a str,
+    /// The target of the best answer so far.
+    pub best: Option<f64>,
+    /// Candidates scored so far.
+    pub evaluations: u64,
+    /// Time spent on this model.
+    pub elapsed: Duration,
+}
+
+/// Told of [`Progress`] now and then, from any thread.
+pub type ProgressHandler = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// How to read and solve a workbook. Each text is spelled as for the command-line flag of the same name.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Solve only this sheet's models.
+    pub sheet: Option<String>,
+    /// Read models from this source only.
+    pub from: Option<Source>,
+    /// Use this method instead of choosing one.
+    pub method: Option<Method>,
+    /// The target cell: `B4`, `Sheet!B4`, a defined name or a unique label.
+    pub target: Option<String>,
+    /// Overrides the goal in the target's label.
+    pub goal: Option<Goal>,
+    /// Decisions, such as `B2:B6=0-5,whole`.
+    pub decide: Vec<String>,
+    /// Formulas that must be TRUE, such as `C9<=50`.
+    pub rule: Vec<String>,
+    /// New values for inputs, such as `E14=60`.
+    pub set: Vec<String>,
+    /// Ranges of decisions that keep their present values.
+    pub lock: Vec<String>,
+    /// One or two inputs to solve again for, such as `E14=40,50,60` or `E14=40..60:5`.
+    pub sweep: Vec<String>,
+    /// List this many of the best distinct answers.
+    pub alternatives: Option<usize>,
+    /// Each alternative differs from the others in this many decisions.
+    pub differ: Option<usize>,
+    /// A cell to trade the target against.
+    pub tradeoff: Option<String>,
+    /// Ranges of inputs for which to find how far each can move before the best answer changes.
+    pub flip: Vec<String>,
+    /// Samples per candidate, where formulas are random.
+    pub trials: u32,
+    /// Per model, and again per solve of a study.
+    pub time_limit: Duration,
+    /// The same seed gives the same answer, unless the time limit cuts the run short.
+    pub seed: u64,
+    /// By default, one per core.
+    pub threads: Option<usize>,
+    /// Set it to stop with the best answer so far.
+    pub interrupt: Arc<AtomicBool>,
+    /// Called while a solve takes its time.
+    pub on_progress: Option<ProgressHandler>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            sheet: None,
+            from: None,
+            method: None,
+            target: None,
+            goal: None,
+            decide: Vec::new(),
+            rule: Vec::new(),
+            set: Vec::new(),
+            lock: Vec::new(),
+            sweep: Vec::new(),
+            alternatives: None,
+            differ: None,
+            tradeoff: None,
+            flip: Vec::new(),
+            trials: 1000,
+            time_limit: Duration::from_secs(30),
+            seed: 0,
+            threads: None,
+            interrupt: Arc::default(),
+            on_progress: None,
+        }
+    }
+}
