@@ -1,0 +1,243 @@
+//! Which cells read which, found from the formulas' text and followed without recursion.
+//!
+//! Areas are vertices too. A crowded one is split at power-of-two boundaries, so that running totals and
+//! overlapping ranges share their pieces and the graph stays in proportion to the workbook.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Formulas;
+use crate::workbook::{Area, CellId, Workbook};
+
+/// An area with more cells than this is split.
+const BLOCK_CELLS: u32 = 32;
+
+/// The part of a workbook that some roots depend on.
+#[derive(Default)]
+pub struct Dependencies {
+    vertices: Vec<Vertex>,
+    index: FxHashMap<Area, u32>,
+}
+
+struct Vertex {
+    area: Area,
+    kind: Kind,
+    reads: Vec<u32>,
+    readers: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Formula,
+    /// A formula that cannot be parsed, and so may read anything.
+    Unreadable,
+    /// An area with few cells. It reads the formulas among them.
+    Block,
+    /// An area that reads its two parts.
+    Split,
+}
+
+impl Dependencies {
+    /// Follows references from the roots. `dynamic` says where a cell's OFFSET and INDIRECT calls point.
+    pub fn trace(formulas: &Formulas, roots: &[CellId], dynamic: impl FnMut(CellId) -> Vec<Area>) -> Self {
+        let mut dependencies = Self::default();
+        dependencies.extend(formulas, roots.iter().copied().map(Area::from), dynamic);
+        dependencies
+    }
+
+    /// Follows references from more roots.
+    pub fn extend(
+        &mut self,
+        formulas: &Formulas,
+        roots: impl IntoIterator<Item = Area>,
+        mut dynamic: impl FnMut(CellId) -> Vec<Area>,
+    ) {
+        let mut next = self.vertices.len();
+        for root in roots {
+            self.vertex(root);
+        }
+        while let Some(area) = self.vertices.get(next).map(|vertex| vertex.area) {
+            let (kind, read) = expand(formulas, area, &mut dynamic);
+            let reads: Vec<u32> = read.into_iter().map(|area| self.vertex(area)).collect();
+            for &other in &reads {
+                self.vertices[other as usize].readers.push(next as u32);
+            }
+            (self.vertices[next].kind, self.vertices[next].reads) = (kind, reads);
+            next += 1;
+        }
+    }
+
+    fn vertex(&mut self, area: Area) -> u32 {
+        *self.index.entry(area).or_insert_with(|| {
+            self.vertices.push(Vertex { area, kind: Kind::Block, reads: Vec::new(), readers: Vec::new() });
+            self.vertices.len() as u32 - 1
+        })
+    }
+
+    /// Small or sparse areas that together cover every traced position without a formula. They may overlap.
+    pub fn blocks(&self) -> impl Iterator<Item = Area> {
+        self.of_kind(Kind::Block)
+    }
+
+    /// The traced formula cells that cannot be parsed.
+    pub fn unreadable(&self) -> impl Iterator<Item = Area> {
+        self.of_kind(Kind::Unreadable)
+    }
+
+    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Area> {
+        self.vertices.iter().filter(move |vertex| vertex.kind == kind).map(|vertex| vertex.area)
+    }
+
+    /// The traced formula cells that read a seed, directly or not, or that cannot be parsed.
+    pub fn dependents(&self, seeds: &[CellId]) -> FxHashSet<CellId> {
+        let seeds = CellSet::new(seeds.to_vec());
+        let holders = self.vertices.iter().filter(|vertex| vertex.kind != Kind::Split && seeds.meets(vertex.area));
+        let starts = holders.flat_map(|vertex| match vertex.kind {
+            Kind::Block => vec![vertex.area],
+            _ => vertex.readers.iter().map(|&reader| self.vertices[reader as usize].area).collect(),
+        });
+        self.downstream().from(starts.chain(self.unreadable())).formulas.into_iter().collect()
+    }
+
+    /// A walk from cells to what they read.
+    pub fn upstream(&self) -> Walk<'_> {
+        Walk { vertices: &self.vertices, index: &self.index, seen: FxHashSet::default(), next: |vertex| &vertex.reads }
+    }
+
+    /// A walk from cells to what reads them.
+    pub fn downstream(&self) -> Walk<'_> {
+        Walk { next: |vertex| &vertex.readers, ..self.upstream() }
+    }
+}
+
+/// What kind of vertex an area is, and the areas that it reads.
+fn expand(formulas: &Formulas, area: Area, dynamic: &mut impl FnMut(CellId) -> Vec<Area>) -> (Kind, Vec<Area>) {
+    let workbook = formulas.workbook;
+    if area.size() == 1 && workbook.formula(area.first()).is_some() {
+        let Ok(mut references) = formulas.references(area.first()) else { return (Kind::Unreadable, Vec::new()) };
+        if references.dynamic {
+            references.areas.extend(dynamic(area.first()));
+        }
+        (Kind::Formula, references.areas)
+    } else if is_block(workbook, area) {
+        let formula_cells = workbook.cells_in(area).filter(|(_, cell)| cell.formula.is_some());
+        (Kind::Block, formula_cells.map(|(id, _)| id.into()).collect())
+    } else if area.rows() > 1 {
+        let top = split_point(area.top, area.bottom + 1);
+        (Kind::Split, vec![Area { bottom: top - 1, ..area }, Area { top, ..area }])
+    } else {
+        let left = split_point(area.left, area.right + 1);
+        (Kind::Split, vec![Area { right: left - 1, ..area }, Area { left, ..area }])
+    }
+}
+
+/// Counting costs a step per row, so a tall area is counted only if it is one that others will share.
+fn is_block(workbook: &Workbook, area: Area) -> bool {
+    (area.rows() <= BLOCK_CELLS || is_aligned(area.top, area.bottom + 1))
+        && workbook.cells_in(area).nth(BLOCK_CELLS as usize).is_none()
+}
+
+fn is_aligned(start: u32, end: u32) -> bool {
+    (end - start).is_power_of_two() && start.is_multiple_of(end - start)
+}
+
+/// Halves an aligned span. From any other it peels the smallest aligned piece, as a Fenwick tree does.
+fn split_point(start: u32, end: u32) -> u32 {
+    if is_aligned(start, end) {
+        start.midpoint(end)
+    } else if start.trailing_zeros() < end.trailing_zeros() {
+        start + (1 << start.trailing_zeros())
+    } else {
+        end - (1 << end.trailing_zeros())
+    }
+}
+
+/// A search that remembers where it has been, so that many calls together cost one pass.
+pub struct Walk<'a> {
+    vertices: &'a [Vertex],
+    index: &'a FxHashMap<Area, u32>,
+    seen: FxHashSet<u32>,
+    next: fn(&Vertex) -> &[u32],
+}
+
+/// What one call of [`Walk::from`] was the first to reach, its starts included.
+#[derive(Default)]
+pub struct Reached {
+    pub formulas: Vec<CellId>,
+    /// See [`Dependencies::blocks`].
+    pub blocks: Vec<Area>,
+    /// Areas that were split into others.
+    pub ranges: Vec<Area>,
+}
+
+impl Walk<'_> {
+    /// Never enters the areas that pass this test.
+    pub fn avoiding(mut self, avoid: impl Fn(Area) -> bool) -> Self {
+        self.seen.extend((0..).zip(self.vertices).filter(|(_, vertex)| avoid(vertex.area)).map(|(id, _)| id));
+        self
+    }
+
+    /// Goes on from these roots, blocks or formula cells.
+    pub fn from(&mut self, starts: impl IntoIterator<Item = Area>) -> Reached {
+        let mut reached = Reached::default();
+        let mut pending: Vec<u32> = starts.into_iter().filter_map(|area| self.index.get(&area).copied()).collect();
+        while let Some(id) = pending.pop() {
+            if !self.seen.insert(id) {
+                continue;
+            }
+            let vertex = &self.vertices[id as usize];
+            match vertex.kind {
+                Kind::Formula | Kind::Unreadable => reached.formulas.push(vertex.area.first()),
+                Kind::Block => reached.blocks.push(vertex.area),
+                Kind::Split => reached.ranges.push(vertex.area),
+            }
+            pending.extend((self.next)(vertex));
+        }
+        reached
+    }
+
+    pub fn has_reached(&self, area: Area) -> bool {
+        self.index.get(&area).is_some_and(|id| self.seen.contains(id))
+    }
+}
+
+/// Positions, sorted so that those in an area are found without visiting the rest.
+#[derive(Default)]
+pub struct CellSet(Vec<CellId>);
+
+impl CellSet {
+    pub fn new(mut cells: Vec<CellId>) -> Self {
+        cells.sort_unstable();
+        cells.dedup();
+        Self(cells)
+    }
+
+    pub fn as_slice(&self) -> &[CellId] {
+        &self.0
+    }
+
+    pub fn contains(&self, cell: CellId) -> bool {
+        self.0.binary_search(&cell).is_ok()
+    }
+
+    pub fn meets(&self, area: Area) -> bool {
+        self.within(area).next().is_some()
+    }
+
+    /// Row by row.
+    pub fn within(&self, area: Area) -> impl Iterator<Item = CellId> {
+        let (mut rest, mut from) = (self.as_slice(), area.first());
+        std::iter::from_fn(move || {
+            loop {
+                if rest.first().is_some_and(|&cell| cell < from) {
+                    rest = &rest[rest.partition_point(|&cell| cell < from)..];
+                }
+                let (&cell, after) = rest.split_first().filter(|&(&cell, _)| cell <= area.last())?;
+                rest = after;
+                if area.contains(cell) {
+                    return Some(cell);
+                }
+                from = CellId::new(area.sheet, cell.row + u32::from(cell.column > area.right), area.left);
+            }
+        })
+    }
+}
