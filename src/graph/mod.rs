@@ -10,6 +10,7 @@ pub mod op;
 mod range;
 mod rewrite;
 mod table;
+pub mod tape;
 
 use std::sync::Arc;
 

@@ -1,0 +1,225 @@
+//! The loops over lanes. Each constructor picks the code for this processor once, when the tape is compiled.
+
+use multiversion::multiversion;
+
+use super::registers::{Frame, Lane, Register, Sources, whole_bits};
+use super::{LANES, Lanes};
+use crate::graph::{Binary, Opaque, Table, Unary, entry, op};
+
+/// Takes the register to write, then those to read, of which it may be one.
+pub type Kernel = Box<dyn Fn(&mut Frame, &[u32]) + Send + Sync>;
+
+/// Lanes that are all read before any is written, which lets the compiler vectorise though registers may coincide.
+const CHUNK: usize = 16;
+
+/// Repeats an expression for each of these variants, with the variant as a constant.
+macro_rules! specialised {
+    ($value:expr, $kind:ident::{$($variant:ident),+} as $name:ident => $body:expr $(, $rest:pat => $otherwise:expr)?) => {
+        match $value {
+            $($kind::$variant => {
+                const $name: $kind = $kind::$variant;
+                $body
+            })+
+            $($rest => $otherwise)?
+        }
+    };
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub fn map<T: Lane, const N: usize, F: Fn([T; N]) -> T + Send + Sync + 'static>(function: F) -> Kernel {
+    Box::new(move |frame, places| {
+        let registers = T::registers(frame);
+        let Some((&target, sources)) = places.split_first() else { return };
+        let Some(&sources) = sources.first_chunk::<N>() else { return };
+        for start in (0..LANES).step_by(CHUNK) {
+            let mut results = [T::default(); CHUNK];
+            for (lane, result) in results.iter_mut().enumerate() {
+                let mut operands = [T::default(); N];
+                for (operand, source) in operands.iter_mut().zip(sources) {
+                    *operand = registers[source as usize].0[start + lane];
+                }
+                *result = function(operands);
+            }
+            registers[target as usize].0[start..start + CHUNK].copy_from_slice(&results);
+        }
+    })
+}
+
+/// For functions that no processor vectorises. A lane like the one before it takes that one's result.
+fn map_slowly<const N: usize>(function: impl Fn([f64; N]) -> f64 + Send + Sync + 'static) -> Kernel {
+    Box::new(move |frame, places| {
+        let mut last = None;
+        for lane in 0..frame.sources.wanted {
+            let operands = std::array::from_fn(|at| frame.wide[places[at + 1] as usize].0[lane]);
+            let result = last.filter(|&(seen, _)| seen == operands).map_or_else(|| function(operands), |(_, x)| x);
+            last = Some((operands, result));
+            frame.wide[places[0] as usize].0[lane] = result;
+        }
+    })
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub fn splat<T: Lane, F: Fn(&Sources) -> f64 + Send + Sync + 'static>(value: F) -> Kernel {
+    Box::new(move |frame, places| {
+        let value = T::from_wide(value(&frame.sources));
+        T::registers(frame)[places[0] as usize] = Register([value; LANES]);
+    })
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub fn load<T: Lane, F: for<'a> Fn(&Sources<'a>) -> &'a Lanes + Send + Sync + 'static>(source: F) -> Kernel {
+    Box::new(move |frame, places| {
+        let source = source(&frame.sources);
+        convert(source, &mut T::registers(frame)[places[0] as usize].0);
+    })
+}
+
+#[inline(always)]
+fn convert<S: Lane, T: Lane>(source: &[S; LANES], target: &mut [T; LANES]) {
+    for (source, target) in source.as_chunks::<CHUNK>().0.iter().zip(target.as_chunks_mut::<CHUNK>().0) {
+        let mut results = [T::default(); CHUNK];
+        for (result, &x) in results.iter_mut().zip(source) {
+            *result = T::from_wide(x.into());
+        }
+        *target = results;
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub fn widen() -> Kernel {
+    Box::new(|frame, places| convert(&frame.narrow[places[1] as usize].0, &mut frame.wide[places[0] as usize].0))
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub fn narrow() -> Kernel {
+    Box::new(|frame, places| convert(&frame.wide[places[1] as usize].0, &mut frame.narrow[places[0] as usize].0))
+}
+
+/// Expands to the body for each operation that [`Lane::plain`] knows.
+macro_rules! each_plain {
+    ($value:expr, $name:ident => $body:expr) => {
+        specialised!($value, Binary::{Add, Subtract, Multiply, Min, Max, Equal, Below, AtMost} as $name => Some($body),
+            _ => None)
+    };
+}
+
+pub fn plain<T: Lane>(kind: Binary) -> Option<Kernel> {
+    each_plain!(kind, KIND => map(|[a, b]| T::plain(KIND, a, b)))
+}
+
+/// `outer(inner(a, b), c)`.
+pub fn fused<T: Lane>(outer: Binary, inner: Binary) -> Option<Kernel> {
+    specialised!(outer, Binary::{Add, Subtract, Multiply, Min, Max} as OUTER =>
+        each_plain!(inner, INNER => map(|[a, b, c]| T::plain(OUTER, T::plain(INNER, a, b), c))), _ => None)
+}
+
+#[inline(always)]
+fn choose<T: Lane>(condition: T, then: T, otherwise: T) -> T {
+    if condition == T::default() { otherwise } else { then }
+}
+
+pub fn select<T: Lane>() -> Kernel {
+    map(|[condition, then, otherwise]: [T; 3]| choose(condition, then, otherwise))
+}
+
+/// A select whose condition is `kind(a, b)`.
+pub fn fused_select<T: Lane>(kind: Binary) -> Option<Kernel> {
+    specialised!(kind, Binary::{Min, Max, Equal, Below, AtMost} as KIND =>
+        Some(map(|[a, b, then, otherwise]| choose(T::plain(KIND, a, b), then, otherwise))), _ => None)
+}
+
+pub fn select_or_error() -> Kernel {
+    map(|[condition, a, b]: [f64; 3]| if condition.is_nan() { condition } else { choose(condition, a, b) })
+}
+
+pub fn narrow_unary(kind: Unary) -> Kernel {
+    if kind == Unary::Not { map(|[x]: [i16; 1]| 1.minus(x)) } else { map(|[x]: [i16; 1]| x.wrapping_abs()) }
+}
+
+pub fn unary(kind: Unary) -> Kernel {
+    match kind {
+        Unary::IsError(crate::graph::error::ANY) => map(|[x]: [f64; 1]| f64::from(x.is_nan())),
+        _ => specialised!(kind, Unary::{Abs, Floor, Not, Sqrt} as KIND => map(|[x]| KIND.apply(x)),
+            _ => map_slowly(move |[x]| kind.apply(x))),
+    }
+}
+
+pub fn binary(kind: Binary, minding_errors: bool) -> Kernel {
+    specialised!(kind, Binary::{Add, Subtract, Multiply, Divide, Modulo, Min, Max, Equal, Below, AtMost, And, Or} as KIND =>
+        if minding_errors { map(|[a, b]| KIND.apply(a, b)) } else { map(|[a, b]| KIND.apply_to_numbers(a, b)) },
+        Binary::Power => map_slowly(|[a, b]| Binary::Power.apply(a, b)))
+}
+
+/// The operands times their weights, added from the left.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn weighted_sum<const SNAPPING: bool>(weights: Vec<f64>) -> Kernel {
+    const HALF: usize = LANES / 2;
+    Box::new(move |frame, places| {
+        for start in [0, HALF] {
+            let mut sums = [0.0; HALF];
+            for (&source, &weight) in places[1..].iter().zip(&weights) {
+                for (sum, x) in sums.iter_mut().zip(&frame.wide[source as usize].0[start..start + HALF]) {
+                    *sum = if SNAPPING { op::add(*sum, x * weight) } else { *sum + x * weight };
+                }
+            }
+            frame.wide[places[0] as usize].0[start..start + HALF].copy_from_slice(&sums);
+        }
+    })
+}
+
+pub fn look_up(table: Table) -> Kernel {
+    Box::new(move |frame, places| {
+        let indexes = frame.wide[places[1] as usize].0;
+        for (result, index) in frame.wide[places[0] as usize].0.iter_mut().zip(indexes) {
+            let position = usize::try_from(whole_bits(index - table.first)).ok();
+            *result = position.and_then(|at| table.values.get(at)).copied().unwrap_or_else(|| table.at(index));
+        }
+    })
+}
+
+/// Tables up to this length are ranked by counting, which vectorises.
+pub const LONGEST_COUNT: usize = 32;
+
+#[multiversion(targets("x86_64+avx2"))]
+pub fn rank(table: Table) -> Kernel {
+    if table.values.len() > LONGEST_COUNT {
+        return map_slowly(move |[x]| table.rank(x));
+    }
+    Box::new(move |frame, places| {
+        let numbers = frame.wide[places[1] as usize].0;
+        let mut counts = numbers.map(|x| if x.is_nan() { x } else { 0.0 });
+        for &value in table.values.iter() {
+            for (count, &x) in counts.iter_mut().zip(&numbers) {
+                *count += f64::from(op::subtract(value, x) <= 0.0);
+            }
+        }
+        frame.wide[places[0] as usize].0 = counts;
+    })
+}
+
+/// The first operand is the index among the rest.
+pub fn pick() -> Kernel {
+    Box::new(|frame, places| {
+        for lane in 0..frame.sources.wanted {
+            let chosen = entry(&places[2..], frame.wide[places[1] as usize].0[lane]);
+            let value = chosen.map_or_else(|error| error, |source| frame.wide[source as usize].0[lane]);
+            frame.wide[places[0] as usize].0[lane] = value;
+        }
+    })
+}
+
+/// A lane like the one before it takes that one's result.
+pub fn call(opaque: Opaque) -> Kernel {
+    Box::new(move |frame, places| {
+        let mut result = 0.0;
+        for lane in 0..frame.sources.wanted {
+            let arguments = places[1..].iter().map(|&source| frame.wide[source as usize].0[lane]);
+            if lane == 0 || !arguments.clone().eq(frame.arguments.iter().copied()) {
+                frame.arguments.clear();
+                frame.arguments.extend(arguments);
+                result = (opaque.function)(frame.arguments);
+            }
+            frame.wide[places[0] as usize].0[lane] = result;
+        }
+    })
+}

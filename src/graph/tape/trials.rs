@@ -1,0 +1,127 @@
+//! Statistics: running the part of a graph that depends on both inputs and chance, once per trial.
+
+use rustc_hash::FxHashSet;
+
+use super::plan::{Leaf, Leaves};
+use super::program::{Program, Workspace};
+use super::registers::Sources;
+use super::{LANES, Lanes};
+use crate::graph::{Graph, Node, Op, Sampling, Statistic};
+
+/// The work of keeping and sorting one sample, in additions.
+const SAMPLE_COST: usize = 40;
+
+pub struct Trials {
+    /// Works out what is the same in every trial.
+    before: Program,
+    certain: usize,
+    body: Program,
+    statistics: Vec<Statistic>,
+    /// For each trial, what is the same for every candidate.
+    draws: Vec<Vec<f64>>,
+}
+
+pub struct TrialsWorkspace {
+    before: Workspace,
+    body: Workspace,
+    certain: Vec<Lanes>,
+    /// For each statistic but the means, lane after lane.
+    samples: Vec<Vec<f64>>,
+    results: Vec<Lanes>,
+}
+
+impl Trials {
+    /// Adds the leaves that the program after the trials needs. `None` if the cone has no statistic.
+    pub fn compile(
+        graph: &Graph,
+        cone: &[Node],
+        sampling: Sampling,
+        inspected: &FxHashSet<Node>,
+        after: &mut Leaves,
+    ) -> Option<Self> {
+        let (mut statistics, mut sampled) = (Vec::new(), Vec::new());
+        for &node in cone {
+            match graph.op(node) {
+                Op::Random(slot) => {
+                    after.insert(node, Leaf::Constant(sampling.draw(slot, 0)));
+                }
+                Op::Statistic(statistic, operand) => {
+                    after.insert(node, Leaf::Earlier(statistics.len()));
+                    statistics.push(statistic);
+                    sampled.push(operand);
+                }
+                _ => {}
+            }
+        }
+        if statistics.is_empty() {
+            return None;
+        }
+        let random = graph.dependents(|op| matches!(op, Op::Random(_)));
+        let decided = graph.dependents(|op| matches!(op, Op::Input(_)));
+        let mixed = graph.cone(sampled.iter().copied()).into_iter().filter(|x| random[x.index()] && decided[x.index()]);
+        let (mut leaves, mut certain, mut drawn) = (Leaves::default(), Vec::new(), Vec::new());
+        for node in mixed.flat_map(|node| graph.operands(node)).chain(sampled.iter().copied()) {
+            let (list, leaf): (_, fn(usize) -> Leaf) = match (random[node.index()], decided[node.index()]) {
+                (false, true) => (&mut certain, Leaf::Earlier),
+                (true, false) => (&mut drawn, Leaf::Draw),
+                _ => continue,
+            };
+            leaves.entry(node).or_insert_with(|| {
+                list.push(node);
+                leaf(list.len() - 1)
+            });
+        }
+        let samples = graph.samples(&drawn, &[], sampling);
+        Some(Self {
+            before: Program::compile(graph, &certain, inspected, Leaves::default()),
+            certain: certain.len(),
+            body: Program::compile(graph, &sampled, inspected, leaves),
+            statistics,
+            draws: (0..sampling.trials as usize).map(|trial| samples.iter().map(|all| all[trial]).collect()).collect(),
+        })
+    }
+
+    pub fn workspace(&self) -> TrialsWorkspace {
+        let kept = |&statistic| if statistic == Statistic::Mean { 0 } else { LANES * self.draws.len() };
+        TrialsWorkspace {
+            before: self.before.workspace(),
+            body: self.body.workspace(),
+            certain: vec![[0.0; LANES]; self.certain],
+            samples: self.statistics.iter().map(|statistic| vec![0.0; kept(statistic)]).collect(),
+            results: vec![[0.0; LANES]; self.statistics.len()],
+        }
+    }
+
+    pub fn cost(&self) -> usize {
+        let summaries: usize =
+            self.statistics.iter().map(|&s| if s == Statistic::Mean { 2 } else { SAMPLE_COST }).sum();
+        (self.body.cost + summaries).saturating_mul(self.draws.len()).saturating_add(self.before.cost)
+    }
+
+    /// The value of each statistic.
+    pub fn run<'a>(&self, workspace: &'a mut TrialsWorkspace, inputs: &[Lanes]) -> &'a [Lanes] {
+        let TrialsWorkspace { before, body, certain, samples, results } = workspace;
+        let count = self.draws.len();
+        self.before.run(before, Sources::of(inputs));
+        for (position, lanes) in certain.iter_mut().enumerate() {
+            *lanes = *before.output(position);
+        }
+        results.fill([0.0; LANES]);
+        for (trial, draws) in self.draws.iter().enumerate() {
+            self.body.run(body, Sources { earlier: certain, draws, ..Sources::of(inputs) });
+            for (position, (sums, samples)) in results.iter_mut().zip(samples.iter_mut()).enumerate() {
+                let values = body.output(position);
+                for (sum, value) in sums.iter_mut().zip(values) {
+                    // Keeps the first error.
+                    *sum += if sum.is_nan() { 0.0 } else { *value };
+                }
+                samples.chunks_exact_mut(count).zip(values).for_each(|(lane, &value)| lane[trial] = value);
+            }
+        }
+        for ((statistic, results), samples) in self.statistics.iter().zip(results.iter_mut()).zip(samples) {
+            results.iter_mut().for_each(|sum| *sum /= count as f64);
+            results.iter_mut().zip(samples.chunks_exact_mut(count)).for_each(|(x, lane)| *x = statistic.of(lane));
+        }
+        results
+    }
+}
