@@ -2,12 +2,14 @@
 
 mod address;
 mod package;
+mod patch;
 mod read;
 mod sheet;
 mod value;
 
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters};
 pub use package::Package;
+pub use patch::{Edits, WriteError, write_atomically};
 pub use read::{ReadError, from_bytes, open};
 pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, Validation, ValidationKind, ValidationOperator};
 pub use value::{ErrorKind, Value};

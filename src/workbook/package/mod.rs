@@ -5,6 +5,7 @@ pub mod grid;
 pub mod strings;
 mod xml;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 pub use archive::{Archive, Relationship, folder_and_file, part_key, relationships_part};
@@ -70,6 +71,12 @@ impl Package {
         if tabs.is_empty() {
             return Err(Damage::new(&workbook_part, "lists no sheets"));
         }
+        let mut parts = BTreeSet::new();
+        if let Some(part) = tabs.iter().filter_map(Tab::worksheet).find(|part| !parts.insert(part_key(part))) {
+            return Err(Damage::new(part, "serves as two sheets"));
+        }
+        // Only writing needs it, but the user should not wait for a solve to learn that it is broken.
+        archive.document(CONTENT_TYPES)?;
         Ok(Self { archive, workbook_part, links, tabs })
     }
 

@@ -104,6 +104,14 @@ impl<'a> Element<'a> {
         Some(if raw.contains('&') { unescape(&raw).ok()?.into_owned().into() } else { raw })
     }
 
+    /// From the space before the attribute's name through its closing quote.
+    pub fn attribute_span(self, name: &str) -> Option<Range<usize>> {
+        let attribute = self.raw_attributes().find(|attribute| attribute.key.0 == name)?;
+        let offset = |piece: &str| piece.as_ptr().addr() - self.source.as_ptr().addr();
+        let start = self.source[..offset(attribute.key.0)].trim_ascii_end().len();
+        Some(start..offset(&attribute.value) + attribute.value.len() + 1)
+    }
+
     pub fn parsed<T: FromStr>(self, attribute: &str) -> Option<T> {
         self.attribute(attribute)?.trim().parse().ok()
     }

@@ -17,6 +17,10 @@ pub fn open_package(bytes: Arc<[u8]>) -> Result<Package, ReadError> {
     }
     let archive = Archive::new(Arc::clone(&bytes)).map_err(|_| other_format(&bytes))?;
     limits::check_size(&archive)?;
+    let zip = archive.zip();
+    if (0..zip.len()).flat_map(|index| zip.by_index_data(index)).any(|entry| entry.encrypted()) {
+        return Err(ReadError::Encrypted);
+    }
     match main_part(&archive)?.map(|part| part_key(&part)) {
         Some(part) if part.ends_with(".bin") => Err(ReadError::Xlsb),
         Some(part) if part.starts_with("word/") => Err(ReadError::OtherFormat("a Word document")),

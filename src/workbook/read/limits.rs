@@ -1,6 +1,6 @@
 //! Refuses an oversized workbook before any of it is held in memory.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 
 use super::ReadError;
 use crate::workbook::package::{Archive, Damage, Package, Tab};
@@ -8,28 +8,9 @@ use crate::workbook::package::{Archive, Damage, Package, Tab};
 pub const MAX_BYTES: u64 = 1 << 30;
 const MAX_CELLS: u64 = 20_000_000;
 
-/// Unpacks every part into nothing. Afterwards the sizes in the headers can be trusted.
+/// The headers can be trusted: reading a part fails as soon as it outgrows the size that they state.
 pub fn check_size(archive: &Archive) -> Result<(), ReadError> {
-    let mut zip = archive.zip();
-    if declared_size(archive) > MAX_BYTES {
-        return Err(ReadError::TooLarge);
-    }
-    let mut allowance = MAX_BYTES;
-    for index in 0..zip.len() {
-        let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
-        if zip.by_index_raw(index).is_ok_and(|entry| entry.encrypted()) {
-            return Err(ReadError::Encrypted);
-        }
-        let entry = zip.by_index(index).map_err(|error| Damage::unreadable(&name, error))?;
-        let declared = entry.size();
-        let unpacked = io::copy(&mut entry.take(allowance + 1), &mut io::sink());
-        let unpacked = unpacked.map_err(|error| Damage::unreadable(&name, error))?;
-        allowance = allowance.checked_sub(unpacked).ok_or(ReadError::TooLarge)?;
-        if unpacked != declared {
-            return Err(Damage::new(&name, "is not of the size that the file states").into());
-        }
-    }
-    Ok(())
+    if declared_size(archive) > MAX_BYTES { Err(ReadError::TooLarge) } else { Ok(()) }
 }
 
 fn declared_size(archive: &Archive) -> u64 {

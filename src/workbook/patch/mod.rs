@@ -1,0 +1,176 @@
+//! Writes a copy of a workbook with new values and a report. Parts are spliced, or else copied raw.
+
+mod cells;
+mod dialect;
+mod draft;
+mod error;
+mod links;
+mod properties;
+mod report;
+mod save;
+mod splice;
+mod styles;
+mod tabs;
+
+use std::collections::BTreeMap;
+
+use cells::Content;
+use dialect::Dialect;
+use draft::Draft;
+pub use error::WriteError;
+use links::Links;
+use report::Report;
+pub use save::write_atomically;
+use splice::Splice;
+use styles::StyleMap;
+use tabs::Tabs;
+
+use super::package::{Damage, Document, Package, folder_and_file};
+use super::{CellId, Value};
+
+/// How the copy differs from the original.
+#[derive(Debug, Clone, Default)]
+pub struct Edits {
+    /// New contents of cells without a formula. One that the file lacks takes its row's or column's style.
+    pub values: BTreeMap<CellId, Value>,
+    /// New cached results of formulas, and of the other cells of an array. `None` drops the result.
+    pub cached: BTreeMap<CellId, Option<Value>>,
+    /// An .xlsx file from rust_xlsxwriter whose only sheet is named [`super::REPORT_SHEET`]. It may have charts and
+    /// conditional formats, but no tables, notes or images.
+    pub report: Vec<u8>,
+}
+
+impl Edits {
+    fn on_sheet(&self, sheet: u32) -> BTreeMap<CellId, Content<'_>> {
+        let cells = CellId::new(sheet, 0, 0)..CellId::new(sheet + 1, 0, 0);
+        let results = self.cached.range(cells.clone());
+        let results = results.map(|(id, value)| (*id, Content::Result(value.as_ref().unwrap_or(&Value::Blank))));
+        results.chain(self.values.range(cells).map(|(id, value)| (*id, Content::Constant(value)))).collect()
+    }
+}
+
+impl Package {
+    /// The bytes of the copy. The same edits always give the same bytes.
+    pub fn patched(&self, edits: &Edits) -> Result<Vec<u8>, WriteError> {
+        let workbook = self.archive.document(&self.workbook_part)?;
+        let dialect = Dialect::of(workbook.root());
+        let mut patcher = Patcher {
+            package: self,
+            folder: folder_and_file(&self.workbook_part).0,
+            dialect,
+            tabs: Tabs::new(self, workbook.root()),
+            draft: Draft::new(&self.archive),
+            links: Links::new(self, dialect)?,
+        };
+        patcher.edit_sheets(edits)?;
+        patcher.remove_earlier_report()?;
+        patcher.add_report(&Report::open(&edits.report, dialect)?, &workbook)?;
+        patcher.update_properties()?;
+        patcher.links.finish(&mut patcher.draft);
+        patcher.draft.finish()
+    }
+}
+
+struct Patcher<'a> {
+    package: &'a Package,
+    /// Of the workbook's part.
+    folder: &'a str,
+    dialect: Dialect,
+    tabs: Tabs<'a>,
+    draft: Draft<'a>,
+    links: Links,
+}
+
+impl Patcher<'_> {
+    fn edit_sheets(&mut self, edits: &Edits) -> Result<(), WriteError> {
+        let earlier_report = self.package.earlier_report();
+        for (index, tab) in self.package.tabs.iter().enumerate().filter(|(index, _)| Some(*index) != earlier_report) {
+            let changes = edits.on_sheet(index as u32);
+            if tab.worksheet().is_none() && !changes.is_empty() {
+                return Err(Damage::new(&format!("the sheet \"{}\"", tab.name), "cannot hold cells").into());
+            }
+            let Some(link) = &tab.link else { continue };
+            let sheet = self.package.archive.document(&link.part)?;
+            let mut splice = Splice::new(&sheet);
+            tabs::select(&mut splice, sheet.root(), self.tabs.is_active(index));
+            if !changes.is_empty() {
+                cells::write(&mut splice, &tab.name, sheet.root(), changes)?;
+            }
+            self.draft.apply(&link.part, splice);
+        }
+        Ok(())
+    }
+
+    fn remove_earlier_report(&mut self) -> Result<(), Damage> {
+        let Package { archive, links, tabs, .. } = self.package;
+        let Some(link) = self.package.earlier_report().and_then(|index| tabs[index].link.as_ref()) else {
+            return Ok(());
+        };
+        report::remove_earlier(&mut self.draft, archive, &link.part)?;
+        self.links.remove(&link.id);
+        // Excel rejects a calculation chain that lists a formula which is gone, and rebuilds one that is missing.
+        let report_id = Some(self.tabs.report_id());
+        for chain in links.iter().filter(|link| link.kind == "calcChain") {
+            let spares_report = |list: Document| list.root().children().all(|cell| cell.parsed("i") != report_id);
+            if !archive.document(&chain.part).is_ok_and(spares_report) {
+                self.draft.remove(&chain.part);
+                self.links.remove(&chain.id);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_report(&mut self, report: &Report, workbook: &Document) -> Result<(), Damage> {
+        let styles = self.merge_styles(report)?;
+        let selected = self.package.earlier_report().is_some_and(|index| self.tabs.is_active(index));
+        let part = report.add_to(&mut self.draft, self.folder, &styles, selected)?;
+        let link_id = self.links.add("worksheet", &part[self.folder.len()..]);
+
+        let mut splice = Splice::new(workbook);
+        self.tabs.list_report(&mut splice, &link_id, self.dialect);
+        self.tabs.update_names(&mut splice, &report.names(self.tabs.report)?);
+        self.tabs.request_recalculation(&mut splice);
+        self.draft.apply(&self.package.workbook_part, splice);
+        Ok(())
+    }
+
+    fn merge_styles(&mut self, report: &Report) -> Result<StyleMap, Damage> {
+        const CONTENT_TYPE: &str = "spreadsheetml.styles";
+        let part = match self.package.links.iter().find(|link| link.kind == "styles") {
+            Some(link) => link.part.clone(),
+            None => {
+                // Some readers look for styles under this name only.
+                let usual = Some(format!("{}styles.xml", self.folder)).filter(|part| !self.package.archive.has(part));
+                let part = usual.unwrap_or_else(|| self.draft.reserve(&format!("{}styles", self.folder), CONTENT_TYPE));
+                self.links.add("styles", &part[self.folder.len()..]);
+                part
+            }
+        };
+        let own = if self.package.archive.has(&part) {
+            self.package.archive.document(&part)?
+        } else {
+            self.draft.declare(&part, CONTENT_TYPE);
+            let namespace = self.dialect.namespace("spreadsheetml", "main");
+            Document::parse(
+                &part,
+                format!(r#"<?xml version="1.0" encoding="UTF-8"?><styleSheet xmlns="{namespace}"/>"#),
+            )?
+        };
+        let (text, map) = styles::merge(&own, report.styles()?.root(), self.dialect)?;
+        self.draft.put(&part, text);
+        Ok(map)
+    }
+
+    fn update_properties(&mut self) -> Result<(), Damage> {
+        let archive = &self.package.archive;
+        let links = archive.relationships("")?;
+        for part in ["extended-properties", "extendedProperties"].iter().flat_map(|kind| archive.linked(&links, kind)) {
+            if let Ok(document) = archive.document(part)
+                && let Some(splice) = properties::with_report(&document, self.package)
+            {
+                self.draft.apply(part, splice);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! Puts a file on disk whole or not at all.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use super::WriteError;
+
+/// Writes beside the path and then renames, so that a failure leaves an earlier file as it was.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    if path.is_dir() {
+        return Err(WriteError::IsFolder(path.to_owned()));
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let refusal = |error| explain(path, error);
+    // Opened by hand, because tempfile's own files can be read by their owner only.
+    let mut file = tempfile::Builder::new()
+        .prefix(".sheetsolve-")
+        .suffix(".tmp")
+        .make_in(folder, |name| File::create_new(name))
+        .map_err(refusal)?;
+    file.as_file_mut().write_all(bytes).and_then(|()| file.as_file().sync_all()).map_err(refusal)?;
+    file.into_temp_path().persist(path).map_err(|failure| {
+        // The folder has just taken a file, so it is the earlier output that resists.
+        let in_use = matches!(failure.error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
+            || cfg!(windows) && failure.error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION);
+        if in_use { WriteError::InUse(path.to_owned()) } else { refusal(failure.error) }
+    })
+}
+
+const WINDOWS_SHARING_VIOLATION: i32 = 32;
+
+pub(super) fn explain(path: &Path, error: io::Error) -> WriteError {
+    let path = path.to_owned();
+    match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => WriteError::DiskFull(path),
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => WriteError::ReadOnlyFolder(path),
+        ErrorKind::NotFound | ErrorKind::NotADirectory => WriteError::MissingFolder(path),
+        _ => WriteError::Other { path, cause: error },
+    }
+}
