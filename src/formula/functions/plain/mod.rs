@@ -1,6 +1,10 @@
 //! Functions written for known values only. When an argument depends on a decision, the call becomes an opaque
 //! node of the graph: slower, never wrong.
 
+mod call;
+mod spelling;
+mod text;
+
 use crate::workbook::{ErrorKind, Value};
 
 /// An argument or a result.
@@ -51,4 +55,26 @@ pub struct Plain {
 }
 
 /// Every plain function, by Excel's category.
-pub const CATEGORIES: &[(&str, &[Plain])] = &[];
+pub const CATEGORIES: &[(&str, &[Plain])] = &[("Text", text::FUNCTIONS), ("Text", spelling::FUNCTIONS)];
+
+type Run = fn(&Call) -> Result<Arg, ErrorKind>;
+
+const fn number(name: &'static str, signature: &'static str, run: Run) -> Plain {
+    Plain { name, signature, returns: Returns::Number, run }
+}
+
+const fn logical(name: &'static str, signature: &'static str, run: Run) -> Plain {
+    Plain { name, signature, returns: Returns::Logical, run }
+}
+
+const fn any(name: &'static str, signature: &'static str, run: Run) -> Plain {
+    Plain { name, signature, returns: Returns::Any, run }
+}
+
+const fn grid(name: &'static str, signature: &'static str, run: Run) -> Plain {
+    Plain { name, signature, returns: Returns::Grid, run }
+}
+
+const fn varying_grid(name: &'static str, signature: &'static str, run: Run) -> Plain {
+    Plain { name, signature, returns: Returns::VaryingGrid, run }
+}
