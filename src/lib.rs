@@ -6,10 +6,12 @@ mod graph;
 mod model;
 mod options;
 mod outcome;
+mod report;
 mod run;
 mod solve;
 mod workbook;
 
 pub use options::{Goal, Method, Options, Progress, ProgressHandler, Source};
 pub use outcome::{Outcome, Status};
+pub use report::{Choice, printable};
 pub use run::{Error, Solved, Workbook};

@@ -1,0 +1,231 @@
+//! The flags, their help, and the library options that they stand for.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use sheetsolve::{Goal, Method, Options, Source};
+
+const ABOUT: &str = "Solves the decision model in an Excel workbook, and proves the optimum where that is possible.
+
+Colour the cells to decide yellow and the target orange, and put \"maximise\" or \"minimise\" in the target's label. \
+Write each limit as three cells, such as 42 | <= | 50, or as a green TRUE/FALSE formula. A model saved by Excel's \
+Solver works as it is. The answer goes into a copy of the workbook; the original is never changed.";
+
+const EXAMPLES: &str = "Examples:
+  sheetsolve new supertank                       write a sample workbook
+  sheetsolve supertank.xlsx                      solve it into supertank.solved.xlsx
+  sheetsolve check supertank.xlsx                show the model as understood
+  sheetsolve supertank.xlsx --alternatives 5     list the five best answers
+  sheetsolve model.xlsx --sweep E14=40..60:5     solve again for each value of E14
+  sheetsolve --watch balance                     solve whatever is saved in a folder
+  sheetsolve plain.xlsx --target C14 --maximize --decide 'B2:B6=0-5,whole' --rule 'C9<=50'
+
+CELL is B4, Sheet!B4, a defined name or a unique label.
+
+Exit codes: 0 every model has an answer; 1 some model has none; 2 a file, a model or the command line is unusable; \
+130 stopped by Ctrl-C.";
+
+#[derive(Parser)]
+#[command(version, about, long_about = ABOUT, after_help = EXAMPLES, max_term_width = 120)]
+#[command(arg_required_else_help = true, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub solve: Solve,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show each model as understood, and its method; write nothing
+    Check(Box<Common>),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
+}
+
+/// The flags that only solving has.
+#[derive(Args)]
+pub struct Solve {
+    /// The solved copy, or a folder for several [default: NAME.solved.xlsx beside the input]
+    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub output: Option<PathBuf>,
+    /// Keep running, and solve each workbook that is dropped into or saved in the folders
+    #[arg(long)]
+    pub watch: bool,
+}
+
+/// The flags that solving and checking share.
+#[derive(Args)]
+pub struct Common {
+    /// Workbooks (.xlsx, .xlsm), or folders of them
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Print one line of JSON per workbook
+    #[arg(long)]
+    pub json: bool,
+    /// Print only what went wrong
+    #[arg(short, long)]
+    pub quiet: bool,
+    #[command(flatten, next_help_heading = "Model")]
+    model: ModelFlags,
+    #[command(flatten, next_help_heading = "Studies")]
+    studies: StudyFlags,
+    #[command(flatten, next_help_heading = "Solving")]
+    search: SearchFlags,
+}
+
+#[derive(Args)]
+struct ModelFlags {
+    /// Use only this sheet's models
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Read models from the colours only, or only from what Excel's Solver saved
+    #[arg(long, value_name = "SOURCE", ignore_case = true)]
+    from: Option<SourceName>,
+    /// The cell to optimise
+    #[arg(long, value_name = "CELL")]
+    target: Option<String>,
+    /// Make the target as high as possible
+    #[arg(long, visible_alias = "maximise", group = "goal")]
+    maximize: bool,
+    /// Make the target as low as possible
+    #[arg(long, visible_alias = "minimise", group = "goal")]
+    minimize: bool,
+    /// Make the target this value
+    #[arg(long, value_name = "N", group = "goal", allow_hyphen_values = true, value_parser = finite)]
+    aim_for: Option<f64>,
+    /// Cells to decide, such as 'B2:B6=0-5,whole'; repeatable
+    #[arg(long, value_name = "RANGE[=DOMAIN]")]
+    decide: Vec<String>,
+    /// A formula that must be TRUE, such as 'C9<=50'; repeatable
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    rule: Vec<String>,
+    /// Give an input a new value, which the solved copy holds; repeatable
+    #[arg(long, value_name = "CELL=VALUE")]
+    set: Vec<String>,
+    /// Decisions that keep their present values; repeatable
+    #[arg(long, value_name = "RANGE")]
+    lock: Vec<String>,
+}
+
+#[derive(Args)]
+struct StudyFlags {
+    /// Solve again for each value, as in E14=40,50,60 or E14=40..60:5; twice for a grid
+    #[arg(long, value_name = "CELL=VALUES")]
+    sweep: Vec<String>,
+    /// List the N best distinct answers
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count)]
+    alternatives: Option<usize>,
+    /// Make each alternative differ from the others in K decisions
+    #[arg(long, value_name = "K", requires = "alternatives", allow_negative_numbers = true, value_parser = count)]
+    differ: Option<usize>,
+    /// List the best compromises between the target and this cell
+    #[arg(long, value_name = "CELL")]
+    tradeoff: Option<String>,
+    /// Find how far each of these inputs can move before the best answer changes; repeatable
+    #[arg(long, value_name = "RANGE")]
+    flip: Vec<String>,
+}
+
+#[derive(Args)]
+struct SearchFlags {
+    /// Use this method instead of choosing one
+    #[arg(long, value_name = "M", ignore_case = true)]
+    method: Option<MethodName>,
+    /// Seconds to spend on each model, at most
+    #[arg(long, value_name = "S", default_value_t = Options::default().time_limit.as_secs_f64())]
+    #[arg(allow_negative_numbers = true, value_parser = seconds)]
+    time_limit: f64,
+    /// The same seed gives the same answer
+    #[arg(long, value_name = "N", default_value_t = Options::default().seed, allow_negative_numbers = true)]
+    seed: u64,
+    /// Samples per candidate, where formulas use RAND
+    #[arg(long, value_name = "N", default_value_t = Options::default().trials, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    trials: u32,
+    /// Threads to use [default: one per core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    threads: Option<usize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SourceName {
+    #[value(alias = "colors")]
+    Colours,
+    Solver,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodName {
+    Lp,
+    Mip,
+    Exhaustive,
+    Nonlinear,
+    Evolutionary,
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("give a number, such as 90 or -2.5")
+}
+
+fn count(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().ok().filter(|&count| count > 0).ok_or("give a whole number, 1 or more")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    // A longer limit means none, and could overflow a clock.
+    const TEN_YEARS: f64 = 3.2e8;
+    let seconds = finite(text).ok().filter(|&seconds| seconds > 0.0);
+    seconds.map(|seconds| seconds.min(TEN_YEARS)).ok_or("give a number of seconds above 0, such as 30 or 0.5")
+}
+
+impl Common {
+    pub fn options(&self) -> Result<Options> {
+        let Self { model, studies, search, .. } = self;
+        ensure!(
+            studies.sweep.len() <= 2,
+            "--sweep can be given once, or twice for a grid. Fix other inputs with --set."
+        );
+        let mut options = Options::default();
+        options.sheet = model.sheet.clone();
+        options.from = model.from.map(|name| match name {
+            SourceName::Colours => Source::Colours,
+            SourceName::Solver => Source::Solver,
+        });
+        options.target = model.target.clone();
+        let direction = model.maximize.then_some(Goal::Max).or(model.minimize.then_some(Goal::Min));
+        options.goal = direction.or(model.aim_for.map(Goal::Aim));
+        options.decide = model.decide.clone();
+        options.rule = model.rule.clone();
+        options.set = model.set.clone();
+        options.lock = model.lock.clone();
+        options.sweep = studies.sweep.clone();
+        options.alternatives = studies.alternatives;
+        options.differ = studies.differ;
+        options.tradeoff = studies.tradeoff.clone();
+        options.flip = studies.flip.clone();
+        options.method = search.method.map(|name| match name {
+            MethodName::Lp => Method::Lp,
+            MethodName::Mip => Method::Mip,
+            MethodName::Exhaustive => Method::Exhaustive,
+            MethodName::Nonlinear => Method::Nonlinear,
+            MethodName::Evolutionary => Method::Evolutionary,
+        });
+        options.time_limit = Duration::try_from_secs_f64(search.time_limit)?;
+        options.seed = search.seed;
+        options.trials = search.trials;
+        options.threads = search.threads;
+        Ok(options)
+    }
+}

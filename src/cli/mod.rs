@@ -1,0 +1,104 @@
+//! The command line. `arguments` parses it, `plan` turns paths into jobs, `batch` runs them and `console` prints.
+
+mod arguments;
+mod batch;
+mod console;
+mod exit;
+mod job;
+mod plan;
+mod progress;
+mod watch;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Context, Result, ensure};
+use clap::{CommandFactory, Parser};
+use sheetsolve::Options;
+
+use arguments::{Arguments, Command, Common, Solve};
+use console::{Console, Format};
+use exit::Exit;
+use plan::{Destination, Plan};
+
+pub fn run(raw: Vec<OsString>) -> Exit {
+    // Read from the raw arguments, so that a script gets its JSON even when they do not parse.
+    let wants_json = raw.iter().take_while(|argument| *argument != "--").any(|argument| argument == "--json");
+    let outcome = match Arguments::try_parse_from(raw) {
+        Ok(arguments) => dispatch(arguments),
+        Err(refusal) => return console::usage(&refusal, wants_json),
+    };
+    outcome.unwrap_or_else(|error| console::failure(&format!("{error:#}"), wants_json))
+}
+
+fn dispatch(arguments: Arguments) -> Result<Exit> {
+    match arguments.command {
+        None => solve(arguments.common, arguments.solve),
+        Some(Command::Check(common)) => {
+            let options = common.options()?;
+            let console = Console::new(format(&common));
+            solve_once(&Plan::new(common.paths, Destination::Nowhere), &options, &console)
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_BIN_NAME"), &mut script);
+            console::print(&String::from_utf8(script)?)
+        }
+        Some(Command::Man) => {
+            let mut page = Vec::new();
+            clap_mangen::Man::new(Arguments::command()).render(&mut page)?;
+            console::print(&String::from_utf8(page)?)
+        }
+    }
+}
+
+fn format(common: &Common) -> Format {
+    Format { json: common.json, quiet: common.quiet }
+}
+
+fn solve(common: Common, solve: Solve) -> Result<Exit> {
+    // After an option, `check` parses as a path, and the workbooks would be solved instead.
+    let check = Path::new("check");
+    ensure!(
+        check.exists() || !common.paths.iter().any(|path| path == check),
+        "`check` must come first, as in `sheetsolve check --json model.xlsx`."
+    );
+    let options = common.options()?;
+    stop_on_ctrl_c(&options)?;
+    let console = Console::new(format(&common));
+    let destination = Destination::new(solve.output, &common.paths)?;
+    let plan = Plan::new(common.paths, destination);
+    if solve.watch { watch::run(&plan, &options, &console) } else { solve_once(&plan, &options, &console) }
+}
+
+fn solve_once(plan: &Plan, options: &Options, console: &Console) -> Result<Exit> {
+    let jobs = plan.jobs();
+    let (mut exit, mut table) = (Exit::Success, Vec::new());
+    let mut finished = 0;
+    batch::run(&jobs, options, console.progress(), |done| {
+        exit = exit.max(done.exit());
+        finished += 1;
+        table.extend(console::closing_rows(&done));
+        console.show(&done);
+    })?;
+    if jobs.len() > 1 {
+        console.closing_table(&table, finished);
+    }
+    if options.interrupt.load(Ordering::Relaxed) {
+        console.interrupted(jobs.len() - finished);
+        return Ok(Exit::Interrupted);
+    }
+    console.finish().map(|()| exit)
+}
+
+/// The first Ctrl-C keeps the best answer so far. The second gives up on it.
+fn stop_on_ctrl_c(options: &Options) -> Result<()> {
+    let interrupt = options.interrupt.clone();
+    let handler = move || {
+        if interrupt.swap(true, Ordering::Relaxed) {
+            std::process::exit(Exit::Interrupted as i32);
+        }
+    };
+    ctrlc::set_handler(handler).context("Ctrl-C cannot be listened for")
+}

@@ -1,0 +1,7 @@
+//! The `sheetsolve` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run(std::env::args_os().collect()).into()
+}
