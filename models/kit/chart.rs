@@ -17,7 +17,7 @@ impl Sheet {
         &mut self,
         (corner, width, height): (&str, u32, u32),
         kind: ChartType,
-        title: &str,
+        (title, number_format): (&str, &str),
         series: &[(&str, &str, &str)],
     ) -> Result<()> {
         let sheet = self.worksheet.name();
@@ -35,7 +35,7 @@ impl Sheet {
             };
         }
         chart.title().set_name(title).set_font(ChartFont::new().set_size(12).set_bold().set_color(MUTED));
-        chart.y_axis().set_major_gridlines_line(ChartLine::new().set_color(LINE));
+        chart.y_axis().set_num_format(number_format).set_major_gridlines_line(ChartLine::new().set_color(LINE));
         match series.len() {
             1 => chart.legend().set_hidden(),
             _ => chart.legend().set_position(ChartLegendPosition::Bottom),

@@ -34,7 +34,7 @@ impl Sheet {
     pub fn new(name: &str, title: &str, question: [&str; 2], widths: &[u8]) -> Result<Self> {
         let mut worksheet = Worksheet::new();
         worksheet.set_name(name)?.set_screen_gridlines(false);
-        worksheet.set_landscape().set_paper_size(9).set_print_fit_to_pages(1, 0);
+        worksheet.set_landscape().set_paper_size(9).set_print_fit_to_pages(1, 1);
         worksheet.set_margins(0.5, 0.5, 0.5, 0.5, 0.3, 0.3);
         // LibreOffice calculates a formula on opening only if its saved value is empty.
         worksheet.set_formula_result_default("");
@@ -74,6 +74,12 @@ impl Sheet {
                 self.write(row, column, moved, style)?;
             }
         }
+        Ok(())
+    }
+
+    pub fn restyle(&mut self, range: &str, style: Style) -> Result<()> {
+        let (top, left, bottom, right) = corners(range)?;
+        self.worksheet.set_range_format(top, left, bottom, right, &style.format())?;
         Ok(())
     }
 

@@ -61,6 +61,9 @@ impl Style {
         if self.ruled {
             format = format.set_border(FormatBorder::Thin).set_border_color(LINE);
         }
+        if self.ruled && self.align != FormatAlign::Center {
+            format = format.set_indent(1);
+        }
         if self.bold {
             format = format.set_bold();
         }

@@ -23,7 +23,7 @@ pub fn build() -> Result<Workbook> {
 
 /// Everything but row 10 and the tax levels in column E.
 fn city(name: &str, title: &str, question: [&str; 2], level_heading: &str) -> Result<Sheet> {
-    let mut sheet = Sheet::new(name, title, question, &[33, 10, 10, 14, 10, 12, 12, 12, 3, 62])?;
+    let mut sheet = Sheet::new(name, title, question, &[36, 10, 10, 14, 10, 12, 12, 12, 3, 62])?;
     sheet.legend("H5:I5")?;
 
     sheet.headings("B5", &["The city", ""])?;
@@ -55,6 +55,6 @@ fn city(name: &str, title: &str, question: [&str; 2], level_heading: &str) -> Re
     sheet.fill("I14:I42", "=E14*H14", CALCULATION)?;
 
     let series = [("Revenue", "B14:B42", "I14:I42"), ("Size", "B14:B42", "C14:C42")];
-    sheet.chart(("K13", 436, 320), ChartType::Line, "Revenue and size by turn", &series)?;
+    sheet.chart(("K13", 436, 320), ChartType::Line, ("Revenue and size by turn", "#,##0"), &series)?;
     Ok(sheet)
 }

@@ -32,6 +32,11 @@ pub fn build() -> Result<Workbook> {
     sheet.highlight("C13:C15", "=C13>E13", BROKEN)?;
     sheet.pair("B17", "Total damage (maximise)", "=SUM(H6:H10)", TARGET)?;
 
-    sheet.chart(("B19", 664, 240), ChartType::Column, "Damage by weapon", &[("Damage dealt", "B6:B10", "H6:H10")])?;
+    sheet.chart(
+        ("B19", 664, 240),
+        ChartType::Column,
+        ("Damage by weapon", "#,##0"),
+        &[("Damage dealt", "B6:B10", "H6:H10")],
+    )?;
     Ok(workbook([sheet]))
 }

@@ -58,6 +58,11 @@ fn curve(name: &str, title: &str, question: [&str; 2]) -> Result<Sheet> {
     sheet.highlight("F14:F31", "=$H14>=0", CHOSEN)?;
     sheet.fill("B33", "Purple thresholds are the roundest: one digit, then zeros.", REMARK)?;
 
-    sheet.chart(("K13", 436, 400), ChartType::Line, "XP to reach each level", &[("XP", "B14:B31", "F14:F31")])?;
+    sheet.chart(
+        ("K13", 436, 400),
+        ChartType::Line,
+        ("XP to reach each level", "#,##0"),
+        &[("XP", "B14:B31", "F14:F31")],
+    )?;
     Ok(sheet)
 }
