@@ -5,6 +5,7 @@
 mod build;
 pub mod error;
 mod evaluate;
+mod gradient;
 pub mod linear;
 pub mod op;
 mod range;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use evaluate::Sampling;
+pub use gradient::Differentiator;
 pub use op::{Binary, ListId, Op, OpaqueId, Statistic, TableId, Unary};
 pub use range::Range;
 pub use rewrite::NodeMap;

@@ -1,0 +1,211 @@
+//! The adapter to basin's two local solvers: L-BFGS-B within bounds, and SLSQP with constraints.
+
+use std::cell::RefCell;
+use std::convert::Infallible;
+
+use basin::{
+    BoxBounds, Constrained, ConstraintJacobian, ConstraintSet, ConstraintSolveError, Constraints, CostFunction,
+    DenseMatrix, Executor, FirstOrderState, Gradient, Lbfgsb, NonlinearBlock, NonlinearBlocks, NonlinearEqualityValues,
+    NonlinearInequalityValues, SelectedFirstOrderState, Slsqp, State, StepOutcome, Termination,
+};
+
+use super::frame::{Frame, Row, dot};
+
+const SQP_ITERATIONS: usize = 200;
+const SQP_ACCURACY: f64 = 1e-12;
+
+/// A position, and a function's value and gradient there.
+struct Sample {
+    position: Vec<f64>,
+    value: f64,
+    slopes: Vec<f64>,
+}
+
+/// A function for L-BFGS-B, which remembers its lowest sample.
+struct Descending<'a, 'b, 'c, F> {
+    frame: &'a mut Frame<'b, 'c>,
+    function: F,
+    lowest: Sample,
+}
+
+impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> Descending<'_, '_, '_, F> {
+    fn sample(&mut self, position: &[f64]) -> (f64, Vec<f64>) {
+        let mut slopes = vec![0.0; position.len()];
+        let value = if self.frame.visit(position) { (self.function)(self.frame, &mut slopes) } else { f64::NAN };
+        let lowest = &mut self.lowest;
+        if !value.is_finite() || !slopes.iter().all(|slope| slope.is_finite()) {
+            // An error looks like the far side of a valley, so that the line search steps back from it.
+            let rise = (dot(&lowest.slopes, position) - dot(&lowest.slopes, &lowest.position)).abs();
+            return (lowest.value + rise, lowest.slopes.iter().map(|slope| -3.0 * slope).collect());
+        }
+        if value <= lowest.value {
+            lowest.value = value;
+            lowest.position.copy_from_slice(position);
+            lowest.slopes.copy_from_slice(&slopes);
+        }
+        (value, slopes)
+    }
+}
+
+struct Bounded<'a, T>(&'a RefCell<T>);
+
+impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> CostFunction for Bounded<'_, Descending<'_, '_, '_, F>> {
+    type Param = Vec<f64>;
+    type Output = f64;
+    type Error = Infallible;
+
+    fn cost(&self, position: &Vec<f64>) -> Result<f64, Infallible> {
+        Ok(self.0.borrow_mut().sample(position).0)
+    }
+}
+
+impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> Gradient for Bounded<'_, Descending<'_, '_, '_, F>> {
+    type Gradient = Vec<f64>;
+
+    fn gradient(&self, position: &Vec<f64>) -> Result<Vec<f64>, Infallible> {
+        Ok(self.0.borrow_mut().sample(position).1)
+    }
+
+    fn cost_and_gradient(&self, position: &Vec<f64>) -> Result<(f64, Vec<f64>), Infallible> {
+        Ok(self.0.borrow_mut().sample(position))
+    }
+}
+
+/// Minimises a function, which gives its value and fills in its slopes where the frame stands, within the bounds alone.
+/// Leaves the frame at the position that it returns.
+pub fn minimise_within_bounds(
+    frame: &mut Frame,
+    start: Vec<f64>,
+    flat_slope: f64,
+    iterations: usize,
+    function: impl FnMut(&mut Frame, &mut [f64]) -> f64,
+) -> Vec<f64> {
+    let ((lower, upper), size) = (frame.bounds(), start.len());
+    let lowest = Sample { position: start.clone(), value: f64::INFINITY, slopes: vec![0.0; size] };
+    let descending = RefCell::new(Descending { frame, function, lowest });
+    let bounds = ConstraintSet::new().with_bounds(BoxBounds::new(Some(lower), Some(upper)));
+    let solver = Lbfgsb::new().with_absolute_projected_gradient_tolerance(flat_slope);
+    let executor = Executor::new(Constrained::new(Bounded(&descending), bounds), solver, FirstOrderState::new(start));
+    if let Ok(mut stepper) = executor.max_iter(iterations as u64).into_stepper() {
+        while matches!(stepper.step(), Ok(StepOutcome::Continue)) {
+            let frame = &mut descending.borrow_mut().frame;
+            frame.terrain.work += 1000 + 50 * size as u64;
+            if frame.must_stop() {
+                break;
+            }
+        }
+    }
+    let Descending { frame, lowest, .. } = descending.into_inner();
+    frame.visit(&lowest.position);
+    lowest.position
+}
+
+/// A frame for SLSQP, whose line search steps back from NaN by itself.
+struct Program<'a, 'b, 'c> {
+    frame: RefCell<&'a mut Frame<'b, 'c>>,
+    rows: Vec<Row>,
+    equalities: usize,
+    bounds: (Vec<f64>, Vec<f64>),
+}
+
+type Answer<T> = Result<T, ConstraintSolveError<Infallible>>;
+
+impl Program<'_, '_, '_> {
+    fn residuals(&self, position: &[f64], rows: &[Row]) -> Answer<Vec<f64>> {
+        let mut frame = self.frame.borrow_mut();
+        frame.visit(position);
+        Ok(rows.iter().map(|row| row.residual(frame.terrain)).collect())
+    }
+}
+
+impl CostFunction for Program<'_, '_, '_> {
+    type Param = Vec<f64>;
+    type Output = f64;
+    type Error = Infallible;
+
+    fn cost(&self, position: &Vec<f64>) -> Result<f64, Infallible> {
+        let mut frame = self.frame.borrow_mut();
+        Ok(if frame.visit(position) { frame.objective() } else { f64::NAN })
+    }
+}
+
+impl Gradient for Program<'_, '_, '_> {
+    type Gradient = Vec<f64>;
+
+    fn gradient(&self, position: &Vec<f64>) -> Result<Vec<f64>, Infallible> {
+        let (mut frame, mut slopes) = (self.frame.borrow_mut(), vec![0.0; position.len()]);
+        frame.visit(position);
+        frame.slopes(1.0, [], &mut slopes);
+        Ok(slopes)
+    }
+}
+
+impl Constraints for Program<'_, '_, '_> {
+    type Set =
+        ConstraintSet<BoxBounds<Vec<f64>>, basin::NoLinearConstraints, NonlinearBlocks<NonlinearBlock, NonlinearBlock>>;
+
+    fn constraints(&self) -> <Self::Set as basin::ConstraintDescription>::Borrowed<'_> {
+        ConstraintSet::new()
+            .with_bounds(BoxBounds::new(Some(&self.bounds.0), Some(&self.bounds.1)))
+            .with_nonlinear_equalities(self.equalities)
+            .with_nonlinear_inequalities(self.rows.len() - self.equalities)
+    }
+}
+
+impl NonlinearEqualityValues for Program<'_, '_, '_> {
+    type Param = Vec<f64>;
+    type Values = Vec<f64>;
+    type Error = Infallible;
+
+    fn nonlinear_equalities(&self, position: &Vec<f64>) -> Answer<Vec<f64>> {
+        self.residuals(position, &self.rows[..self.equalities])
+    }
+}
+
+impl NonlinearInequalityValues for Program<'_, '_, '_> {
+    type Param = Vec<f64>;
+    type Values = Vec<f64>;
+    type Error = Infallible;
+
+    fn nonlinear_inequalities(&self, position: &Vec<f64>) -> Answer<Vec<f64>> {
+        self.residuals(position, &self.rows[self.equalities..])
+    }
+}
+
+impl ConstraintJacobian for Program<'_, '_, '_> {
+    type Param = Vec<f64>;
+    type Jacobian = DenseMatrix<f64>;
+    type Error = Infallible;
+
+    fn constraint_jacobian(&self, position: &Vec<f64>) -> Answer<DenseMatrix<f64>> {
+        let (mut frame, mut entries) = (self.frame.borrow_mut(), vec![0.0; self.rows.len() * position.len()]);
+        frame.visit(position);
+        for (&row, slopes) in self.rows.iter().zip(entries.chunks_mut(position.len())) {
+            frame.slopes(0.0, [(row, 1.0)], slopes);
+        }
+        Ok(DenseMatrix::from_row_slice(self.rows.len(), position.len(), &entries))
+    }
+}
+
+/// Runs SLSQP from the origin of a frame with at least one axis. Gives where it ended, and whether it converged.
+pub fn minimise_with_constraints(frame: &mut Frame) -> (Vec<f64>, bool) {
+    frame.drop_dependent_equalities();
+    let (size, rows, bounds) = (frame.dimensions(), frame.rows.clone(), frame.bounds());
+    let work = (200 + size * size * (size + rows.len()) / 2) as u64;
+    let equalities = rows.partition_point(Row::is_equality);
+    let program = Program { frame: RefCell::new(frame), rows, equalities, bounds };
+    let solver = Slsqp::new().with_absolute_accuracy_tolerance(SQP_ACCURACY);
+    let executor = Executor::new(&program, solver, SelectedFirstOrderState::new(vec![0.0; size]));
+    let Ok(mut stepper) = executor.max_iter(SQP_ITERATIONS as u64).into_stepper() else {
+        return (vec![0.0; size], false);
+    };
+    while matches!(stepper.step(), Ok(StepOutcome::Continue)) {
+        let mut frame = program.frame.borrow_mut();
+        frame.terrain.work += work;
+        if frame.must_stop() {
+            break;
+        }
+    }
+    let converged = stepper.finished().is_some_and(|report| matches!(report.termination, Termination::Converged(_)));
+    (stepper.state().param().clone(), converged)
+}

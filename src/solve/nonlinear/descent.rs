@@ -1,0 +1,130 @@
+//! One local descent: passes of the local solvers, each in a fresh frame, until they stop improving.
+
+use super::frame::{Axis, Frame};
+use super::terrain::{Terrain, clearly_beats, ran_away};
+use super::{backend, lagrangian};
+use crate::solve::{Candidate, Variable};
+
+const PASSES: usize = 12;
+/// A pass that gains less than this share is idle.
+const GAIN: f64 = 1e-10;
+/// SLSQP is dense: it is used while the variables squared, times variables and constraints, stay below this.
+const LARGEST_DENSE: usize = 150_000;
+/// How far inside the inequalities each try at landing aims, in a frame's units.
+const MARGINS: [f64; 4] = [0.0, 1e-14, 1e-12, 1e-9];
+/// A point that violates a row by more than this is not just short of landing.
+const NEAR: f64 = 1e-3;
+
+/// No one choice of units suits every problem, so passes alternate.
+#[derive(Clone, Copy)]
+enum Units {
+    /// Alike for all variables, but for the large ones. Lets a small value grow.
+    Shared,
+    /// Each variable's own size. Resolves a small value.
+    Own,
+}
+
+struct Descent<'a, 'b> {
+    terrain: &'a mut Terrain<'b>,
+    movable: Vec<Axis>,
+    units: Units,
+    prices: Vec<f64>,
+}
+
+/// Moves the variables that are continuous in `domains`, from the nearest point within those.
+pub fn descend(terrain: &mut Terrain, start: &[f64], domains: &[Variable]) -> Candidate {
+    let mut best = terrain.judge(domains.iter().zip(start).map(|(domain, &x)| domain.nearest(x)).collect());
+    let axes = domains.iter().enumerate().map(|(variable, &domain)| Axis { variable, domain, unit: 1.0 });
+    let movable: Vec<Axis> = axes.filter(|axis| !axis.domain.whole && axis.domain.low < axis.domain.high).collect();
+    if movable.is_empty() || best.miss.is_infinite() {
+        return best;
+    }
+    let (is_puzzle, prices) = (terrain.problem.is_puzzle(), vec![0.0; terrain.problem.constraints.len()]);
+    let mut descent = Descent { terrain, movable, units: Units::Shared, prices };
+    let mut idle = 0;
+    for units in [Units::Shared, Units::Own].into_iter().cycle().take(PASSES) {
+        if idle == 2 || (is_puzzle && best.is_feasible()) || ran_away(&best.point) || descent.terrain.must_stop() {
+            break;
+        }
+        descent.units = units;
+        let reached = descent.pass(&best);
+        idle = if clearly_beats(&reached, &best, GAIN) { 0 } else { idle + 1 };
+        best = better(best, reached);
+    }
+    best
+}
+
+pub fn better(old: Candidate, new: Candidate) -> Candidate {
+    if new.beats(&old) { new } else { old }
+}
+
+impl<'b> Descent<'_, 'b> {
+    fn frame(&mut self, origin: &[f64]) -> Frame<'_, 'b> {
+        let mut sizes: Vec<f64> = self.movable.iter().map(|axis| origin[axis.variable].abs()).collect();
+        sizes.retain(|&size| size > 0.0);
+        sizes.sort_by(f64::total_cmp);
+        let typical = sizes.get(sizes.len() / 2).copied().unwrap_or(1.0);
+        let measured = |axis: &Axis| {
+            let unit = match (self.units, origin[axis.variable].abs()) {
+                (Units::Shared, size) => size.max(typical).max(1.0),
+                (Units::Own, 0.0) => typical,
+                (Units::Own, size) => size,
+            };
+            Axis { unit: unit.min(axis.domain.high - axis.domain.low), ..*axis }
+        };
+        let axes = self.movable.iter().map(measured).collect();
+        Frame::new(self.terrain, origin, axes)
+    }
+
+    fn pass(&mut self, from: &Candidate) -> Candidate {
+        let size = self.movable.len();
+        if size.saturating_pow(2).saturating_mul(size + self.prices.len()) > LARGEST_DENSE {
+            return self.by_lagrangian(from);
+        }
+        let (quick, converged) = self.by_quadratic_programs(from);
+        if quick.is_feasible()
+            && ((converged && !clearly_beats(from, &quick, 1e-6)) || clearly_beats(&quick, from, GAIN))
+        {
+            return quick;
+        }
+        let sturdy = self.by_lagrangian(from);
+        let polished = self.by_quadratic_programs(&sturdy).0;
+        better(better(polished, sturdy), quick)
+    }
+
+    fn by_quadratic_programs(&mut self, from: &Candidate) -> (Candidate, bool) {
+        let mut frame = self.frame(&from.point);
+        let (position, converged) = backend::minimise_with_constraints(&mut frame);
+        let reached = frame.judge(&position);
+        (self.land(reached), converged)
+    }
+
+    fn by_lagrangian(&mut self, from: &Candidate) -> Candidate {
+        let mut prices = std::mem::take(&mut self.prices);
+        let mut frame = self.frame(&from.point);
+        let position = lagrangian::minimise(&mut frame, &mut prices);
+        let reached = frame.judge(&position);
+        self.prices = prices;
+        self.land(reached)
+    }
+
+    /// Nudges a point that is all but feasible, and was visited last, onto the constraints, without the help of tolerances.
+    fn land(&mut self, mut reached: Candidate) -> Candidate {
+        for margin in MARGINS {
+            if reached.miss.is_infinite() || (reached.is_feasible() && (margin > 0.0 || self.terrain.is_exact())) {
+                break;
+            }
+            let mut frame = self.frame(&reached.point);
+            if frame.violation() > NEAR {
+                break;
+            }
+            frame.zoom_in(margin);
+            let position = lagrangian::restore(&mut frame);
+            let landed = frame.judge(&position);
+            if landed.miss <= reached.miss {
+                reached = landed;
+            }
+        }
+        reached
+    }
+}
