@@ -133,7 +133,7 @@ pub fn column_letters(column: u32) -> String {
 }
 
 /// A sheet's name as a formula spells it.
-pub(super) fn quoted(name: &str) -> String {
+pub fn quoted(name: &str) -> String {
     let reads_as_r1c1 = name.chars().all(|c| matches!(c, 'R' | 'r' | 'C' | 'c' | '0'..='9'));
     let plain = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.')
         && name.starts_with(|c: char| c.is_alphabetic() || c == '_')

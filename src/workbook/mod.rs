@@ -7,7 +7,7 @@ mod read;
 mod sheet;
 mod value;
 
-pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters};
+pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};
 pub use package::Package;
 pub use patch::{Edits, WriteError, write_atomically};
 pub use read::{ReadError, from_bytes, open};

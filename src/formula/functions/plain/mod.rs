@@ -1,8 +1,26 @@
 //! Functions written for known values only. When an argument depends on a decision, the call becomes an opaque
 //! node of the graph: slower, never wrong.
 
+mod arrays;
 mod call;
+mod continuous;
+mod dates;
+mod depreciation;
+mod discrete;
+mod finance;
+mod formats;
+mod maths;
+mod matrix;
+mod numerals;
+mod regression;
+mod sample;
+mod spans;
 mod spelling;
+mod statistics;
+mod table;
+mod tails;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::workbook::{ErrorKind, Value};
@@ -54,8 +72,24 @@ pub struct Plain {
     pub run: fn(&Call) -> Result<Arg, ErrorKind>,
 }
 
-/// Every plain function, by Excel's category.
-pub const CATEGORIES: &[(&str, &[Plain])] = &[("Text", text::FUNCTIONS), ("Text", spelling::FUNCTIONS)];
+/// Every plain function, by Excel's category. A large category has several entries in a row.
+pub const CATEGORIES: &[(&str, &[Plain])] = &[
+    ("Text", text::FUNCTIONS),
+    ("Text", spelling::FUNCTIONS),
+    ("Text", formats::FUNCTIONS),
+    ("Maths", maths::FUNCTIONS),
+    ("Maths", numerals::FUNCTIONS),
+    ("Maths", matrix::FUNCTIONS),
+    ("Statistics", statistics::FUNCTIONS),
+    ("Statistics", regression::FUNCTIONS),
+    ("Statistics", discrete::FUNCTIONS),
+    ("Statistics", continuous::FUNCTIONS),
+    ("Finance", finance::FUNCTIONS),
+    ("Finance", depreciation::FUNCTIONS),
+    ("Dates", dates::FUNCTIONS),
+    ("Dates", spans::FUNCTIONS),
+    ("Arrays", arrays::FUNCTIONS),
+];
 
 type Run = fn(&Call) -> Result<Arg, ErrorKind>;
 
