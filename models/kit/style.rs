@@ -61,7 +61,7 @@ impl Style {
         if self.ruled {
             format = format.set_border(FormatBorder::Thin).set_border_color(LINE);
         }
-        if self.ruled && self.align != FormatAlign::Center {
+        if self.ruled && self.align == FormatAlign::Left {
             format = format.set_indent(1);
         }
         if self.bold {

@@ -85,7 +85,7 @@ pub fn build() -> Result<Workbook> {
     sheet.column("I13", ROOMS.map(|(room, _)| room), LABEL)?;
     sheet.column("J13", ROOMS.map(|(_, item)| item), INPUT.left())?;
     sheet.dropdown("J13:J29", "=$B$6:$B$8")?;
-    sheet.fill("K13:K29", r#"=IF(J13="",TRUE,VLOOKUP(J13,$B$6:$C$8,2,FALSE))"#, CALCULATION.centred())?;
+    sheet.fill("K13:K29", r#"=IF(J13="",TRUE,VLOOKUP(J13,$B$6:$C$8,2,FALSE)=TRUE)"#, CALCULATION.centred())?;
     let balance = "=SUMIF($B$13:$B$35,I13,$F$13:$F$35)-SUMIF($C$13:$C$35,I13,$F$13:$F$35)";
     sheet.fill("L13:L29", balance, CALCULATION)?;
     sheet.fill("M13:M29", "=", SIGN)?;

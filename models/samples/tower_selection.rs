@@ -13,7 +13,7 @@ pub const EFFECTS: [(&str, i32); 6] =
     [("Damage", 5), ("Slow", 4), ("Poison", 3), ("Stun", 3), ("Weaken", 2), ("Knockback", 1)];
 /// A row for each mechanism and a column for each effect.
 pub const RATINGS: [[i32; 6]; 5] =
-    [[9, 6, 7, 5, 4, 6], [8, 7, 3, 6, 9, 2], [9, 7, 8, 4, 3, 8], [4, 9, 6, 2, 8, 3], [7, 6, 5, 9, 2, 7]];
+    [[9, 6, 7, 5, 4, 6], [8, 7, 3, 6, 9, 2], [9, 7, 8, 4, 3, 8], [4, 9, 6, 2, 8, 3], [7, 6, 5, 9, 2, 5]];
 
 pub fn build() -> Result<Workbook> {
     let question = [

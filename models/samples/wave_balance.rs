@@ -15,6 +15,18 @@ pub const HIGHEST_ACCURACY: f64 = 0.33;
 /// How often the bullet of an extra shot, and of piercing, finds an enemy.
 pub const HIT_CHANCES: [f64; 2] = [0.6, 0.4];
 
+/// The first draft of the decisions.
+pub const SIZES: [(&str, f64); 7] = [
+    ("Player: fire rate (10%-40%)", 0.2),
+    ("Player: extra shot (10%-40%)", 0.2),
+    ("Player: piercing (10%-40%)", 0.2),
+    ("Enemies: speed (5%-25%)", 0.08),
+    ("Enemies: swarm (5%-25%)", 0.08),
+    ("Enemies: toughness (5%-25%)", 0.08),
+    ("Spawn rate growth in every wave (0%-15%)", 0.03),
+];
+pub const CHUNKS: [i32; 9] = [4, 4, 4, 4, 4, 4, 5, 5, 5];
+
 const PERCENT: &str = "0.0%";
 const POINTS: &str = "0.000";
 /// The root mean square of the gap between demanded and planned accuracy.
@@ -106,17 +118,8 @@ fn inputs(sheet: &mut Sheet) -> Result<()> {
 
 fn upgrade_sizes(sheet: &mut Sheet) -> Result<()> {
     sheet.headings("B16", &["Upgrades, drawn after every other wave", "Size"])?;
-    let sizes = [
-        ("Player: fire rate (10%-40%)", 0.2),
-        ("Player: extra shot (10%-40%)", 0.2),
-        ("Player: piercing (10%-40%)", 0.2),
-        ("Enemies: speed (5%-25%)", 0.08),
-        ("Enemies: swarm (5%-25%)", 0.08),
-        ("Enemies: toughness (5%-25%)", 0.08),
-        ("Spawn rate growth in every wave (0%-15%)", 0.03),
-    ];
-    sheet.column("B17", sizes.map(|(label, _)| label), LABEL)?;
-    sheet.column("C17", sizes.map(|(_, size)| size), DECISION.shown_as(PERCENT))
+    sheet.column("B17", SIZES.map(|(label, _)| label), LABEL)?;
+    sheet.column("C17", SIZES.map(|(_, size)| size), DECISION.shown_as(PERCENT))
 }
 
 fn wave_table(sheet: &mut Sheet) -> Result<()> {
@@ -131,7 +134,7 @@ fn wave_table(sheet: &mut Sheet) -> Result<()> {
     sheet.worksheet.set_row_height(33, 32)?;
     sheet.column("B35", 1..=WAVES, LABEL)?;
     sheet.fill("C35", "=ROUND(E26/C6*C9/C7,0)", CALCULATION)?;
-    sheet.column("C36", [4, 4, 4, 4, 4, 4, 5, 5, 5], DECISION)?;
+    sheet.column("C36", CHUNKS, DECISION)?;
     let tenths = CALCULATION.shown_as("0.0");
     sheet.fill("J35:J44", "=C35*$C$7*(1+$C$21)^H35", tenths)?;
     // A swarm spawns as much faster as it is larger, so it leaves the length of a wave alone.

@@ -1,0 +1,36 @@
+//! Holds the command's answer for each sample workbook to one found by a method that shares no code with it.
+#![cfg(test)]
+
+// The builders are here for their data.
+#[allow(dead_code)]
+#[path = "../../models/kit/mod.rs"]
+mod kit;
+#[path = "../../models/samples/mod.rs"]
+mod samples;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod army;
+mod blank;
+mod colony;
+mod features;
+mod methods;
+mod puzzles;
+mod pvp;
+mod routes;
+mod search;
+mod supertank;
+mod taxes;
+mod tootsie_pop;
+mod towers;
+mod waves;
+mod wormholes;
+mod xp_curve;
+
+#[test]
+fn the_manual_lists_every_sample() {
+    let manual = include_str!("../../docs/samples.md");
+    for (name, _) in samples::ALL {
+        assert!(manual.contains(&format!("| `{name}` |")), "docs/samples.md does not list {name}");
+    }
+}

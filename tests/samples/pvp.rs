@@ -1,0 +1,51 @@
+use crate::samples::pvp_balance::{DUELS, FIRST_DRAFT, LEADS, PACE, RANGES, STARTING_GAP, TURNS};
+use crate::search::{Domain, climb};
+use crate::support::{assert_close, solve, whole};
+
+const HP: usize = 0;
+const DAMAGE: usize = 1;
+const HEALING: usize = 2;
+const RANGE: usize = 3;
+
+fn duel(fighters: [&[i32]; 2]) -> f64 {
+    let mut health = fighters.map(|fighter| fighter[HP]);
+    let mut turn = 0;
+    while turn < TURNS && !health.contains(&0) {
+        turn += 1;
+        let gap = (STARTING_GAP - 2 * PACE * turn).max(0);
+        for side in 0..2 {
+            let (own, other) = (fighters[side], fighters[1 - side]);
+            let wound = if gap <= other[RANGE] { other[DAMAGE] } else { 0 };
+            health[side] = (health[side] - wound + own[HEALING]).clamp(0, own[HP]);
+        }
+    }
+    f64::from(turn) / f64::from(1 + health[0].max(health[1]))
+}
+
+/// The balance score, if every class keeps its identity.
+fn score(statistics: &[f64]) -> Option<f64> {
+    let statistics = whole(statistics);
+    let classes: Vec<_> = statistics.chunks(4).collect();
+    let leads = LEADS.iter().enumerate().all(|(statistic, &(leader, lead))| {
+        (0..4).all(|class| class == leader || classes[leader][statistic] >= classes[class][statistic] + lead)
+    });
+    let mortal = classes.iter().all(|striker| classes.iter().all(|healer| striker[DAMAGE] > healer[HEALING]));
+    (leads && mortal).then(|| {
+        let scores = DUELS.map(|(left, right)| duel([classes[left], classes[right]]));
+        scores.iter().sum::<f64>() * scores.into_iter().fold(f64::INFINITY, f64::min)
+    })
+}
+
+#[test]
+fn the_balance_beats_hill_climbing() {
+    let domains = RANGES.map(|(low, high)| Domain::Whole(low, high)).repeat(4);
+    let start: Vec<_> = FIRST_DRAFT.as_flattened().iter().copied().map(f64::from).collect();
+    let bar = -climb(&start, &domains, 10_000, |point| score(point).map(|score| -score)).0;
+
+    let [model] = solve("pvp-balance", &[]);
+    model.assert_status(&["best-found"]);
+    model.assert_no_warning();
+    assert!(Domain::hold(&domains, &model.numbers()), "{:?}", model.numbers());
+    assert_close(model.target(), score(&model.numbers()).expect("every class keeps its identity"));
+    assert!(model.target() >= bar, "{} is below {bar}", model.target());
+}
