@@ -5,6 +5,8 @@ mod package;
 mod patch;
 mod read;
 mod sheet;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};

@@ -1,6 +1,6 @@
 //! The positions of rows and cells in a sheet's XML, where an element without an address follows the one before.
 
-use super::Element;
+use super::{Damage, Element};
 use crate::workbook::{CellId, MAX_COLUMNS};
 
 /// Each `row` of `sheetData`, with its index.
@@ -20,6 +20,19 @@ pub fn cells(row: Element<'_>) -> impl Iterator<Item = (u32, Element<'_>)> {
         *next = column + 1;
         Some((column, cell))
     })
+}
+
+/// Confirms what writing a cell relies on: that rows ascend, and that each holds only cells of its own.
+pub fn check_order(name: &str, data: Element<'_>) -> Result<(), Damage> {
+    let mut previous = None;
+    for (index, row) in rows(data) {
+        let is_own = |cell: Element<'_>| cell.name() == "c" && address(cell).is_none_or(|id| id.row == index);
+        if previous.replace(index) >= Some(index) || !row.children().all(|item| is_own(item) || item.name() == "extLst")
+        {
+            return Err(Damage::on_sheet(name, format!("has row {} out of order", u64::from(index) + 1)));
+        }
+    }
+    Ok(())
 }
 
 fn address(cell: Element<'_>) -> Option<CellId> {

@@ -49,6 +49,10 @@ impl Damage {
         Self { place: place.to_owned(), fault: fault.into() }
     }
 
+    pub(super) fn on_sheet(name: &str, fault: impl Into<String>) -> Self {
+        Self::new(&format!("the sheet \"{name}\""), fault)
+    }
+
     pub(super) fn unreadable(place: &str, cause: impl Display) -> Self {
         Self::new(place, format!("cannot be read: {cause}"))
     }
@@ -63,7 +67,7 @@ impl Package {
             let name = strings::decode(&sheet.attribute("name").unwrap_or_default());
             let id = sheet.relationship_id().unwrap_or_default();
             match links.iter().find(|link| link.id == id) {
-                None if !id.is_empty() => Err(Damage::new(&format!("the sheet \"{name}\""), "is missing")),
+                None if !id.is_empty() => Err(Damage::on_sheet(&name, "is missing")),
                 link => Ok(Tab { name, link: link.cloned() }),
             }
         };

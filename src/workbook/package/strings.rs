@@ -36,19 +36,22 @@ pub fn decode(stored: &str) -> String {
     String::from_utf16_lossy(&units)
 }
 
-/// Text ready to stand between two tags.
+/// Text ready to stand between two tags. It is ASCII, so that it suits whatever encoding the part declares.
 pub fn encode(text: &str) -> String {
     let mut stored = String::with_capacity(text.len());
+    let text = quick_xml::escape::partial_escape(text);
     for (index, character) in text.char_indices() {
         let forbidden = matches!(character, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}');
         // The closing underscore may come from the escape of the next character, so it is not looked for.
         if forbidden || leading_code(&text[index..]).is_some() {
             stored += &format!("_x{:04X}_", u32::from(character));
-        } else {
+        } else if character.is_ascii() {
             stored.push(character);
+        } else {
+            stored += &format!("&#{};", u32::from(character));
         }
     }
-    quick_xml::escape::partial_escape(stored).into_owned()
+    stored
 }
 
 fn leading_escape(text: &str) -> Option<u16> {

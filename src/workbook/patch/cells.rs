@@ -26,7 +26,8 @@ pub fn write(
     changes: BTreeMap<CellId, Content<'_>>,
 ) -> Result<(), WriteError> {
     let changes: Vec<_> = changes.into_iter().collect();
-    let data = sheet.child("sheetData").ok_or_else(|| Damage::new(name, "has no cells"))?;
+    let data = sheet.child("sheetData").ok_or_else(|| Damage::on_sheet(name, "has no cells"))?;
+    grid::check_order(name, data)?;
     let mut writer = Writer { splice, name, column_styles: grid::column_styles(sheet), created: None };
     let mut rest = &changes[..];
     for (index, row) in grid::rows(data) {

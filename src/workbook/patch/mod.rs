@@ -87,7 +87,7 @@ impl Patcher<'_> {
         for (index, tab) in self.package.tabs.iter().enumerate().filter(|(index, _)| Some(*index) != earlier_report) {
             let changes = edits.on_sheet(index as u32);
             if tab.worksheet().is_none() && !changes.is_empty() {
-                return Err(Damage::new(&format!("the sheet \"{}\"", tab.name), "cannot hold cells").into());
+                return Err(Damage::on_sheet(&tab.name, "cannot hold cells").into());
             }
             let Some(link) = &tab.link else { continue };
             let sheet = self.package.archive.document(&link.part)?;

@@ -30,12 +30,42 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
 
 const WINDOWS_SHARING_VIOLATION: i32 = 32;
 
-pub(super) fn explain(path: &Path, error: io::Error) -> WriteError {
+fn explain(path: &Path, error: io::Error) -> WriteError {
     let path = path.to_owned();
     match error.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => WriteError::DiskFull(path),
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => WriteError::ReadOnlyFolder(path),
         ErrorKind::NotFound | ErrorKind::NotADirectory => WriteError::MissingFolder(path),
         _ => WriteError::Other { path, cause: error },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn an_earlier_file_is_replaced_and_nothing_else_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, ordinary) = (folder.path().join("a.solved.xlsx"), folder.path().join("ordinary"));
+        write_atomically(&path, b"a long first answer").unwrap();
+        write_atomically(&path, b"second").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"second");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        fs::write(&ordinary, "").unwrap();
+        assert_eq!(fs::metadata(path).unwrap().permissions(), fs::metadata(ordinary).unwrap().permissions());
+    }
+
+    #[test]
+    fn each_obstacle_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let missing = write_atomically(&folder.path().join("no/a.xlsx"), b"").unwrap_err().to_string();
+        assert!(missing.contains("a.xlsx cannot be written, because its folder does not exist"), "{missing}");
+        assert!(matches!(write_atomically(folder.path(), b""), Err(WriteError::IsFolder(_))));
+        let explained = |kind: ErrorKind| explain(Path::new("a.xlsx"), kind.into());
+        assert!(matches!(explained(ErrorKind::StorageFull), WriteError::DiskFull(_)));
+        assert!(matches!(explained(ErrorKind::PermissionDenied), WriteError::ReadOnlyFolder(_)));
     }
 }

@@ -36,8 +36,11 @@ pub fn merge(own: &Document, report: Element<'_>, dialect: Dialect) -> Result<(S
         ["fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "dxfs"].map(|name| Table::new(root, name));
     let mut number_formats = NumberFormats::new(root);
     let format_ids: FxHashMap<usize, usize> = report
-        .items_of("numFmts")
-        .filter_map(|format| Some((format.parsed("numFmtId")?, number_formats.add(format)?)))
+        .descendants("numFmt")
+        .filter_map(|format| {
+            let id = format.parsed("numFmtId").filter(|id| *id >= FIRST_CUSTOM_NUMBER_FORMAT)?;
+            Some((id, number_formats.add(format)?))
+        })
         .collect();
 
     let sides = |markup: &str| match dialect {

@@ -1,6 +1,7 @@
 //! Streams a sheet's cells through calamine, then adds the fills and arrays of its layout.
 
-use std::io::BufReader;
+use std::fmt::Display;
+use std::io::{self, BufReader, Read};
 
 use calamine::{XlsxCellReader, XlsxFormulaMetadata};
 use rustc_hash::FxHashMap;
@@ -37,28 +38,32 @@ impl<'a> CellReader<'a> {
     }
 
     fn stream(&mut self, index: u32, part: &str, layout: &Layout, sheet: &mut Sheet) -> Result<(), ReadError> {
-        let place = format!("the sheet \"{}\"", sheet.name);
+        let Some(start) = layout.cells_start else { return Ok(()) };
+        let damage = |fault: String| ReadError::from(Damage::on_sheet(&sheet.name, fault));
+        let unreadable = |error: &dyn Display| Damage::unreadable(part, error);
         let mut zip = self.package.archive.zip();
-        let entry = zip.by_index(self.package.archive.index(part)?).map_err(|e| Damage::unreadable(&place, e))?;
+        let mut entry = zip.by_index(self.package.archive.index(part)?).map_err(|error| unreadable(&error))?;
+        // What comes first includes a `dimension`, which scripts get wrong and calamine would insist on.
+        io::copy(&mut entry.by_ref().take(start as u64), &mut io::sink()).map_err(|error| unreadable(&error))?;
         let mut xml = quick_xml::Reader::from_reader(BufReader::new(entry));
         xml.config_mut().expand_empty_elements = true;
         // `calamine::Xlsx` looks for strings and styles under fixed names, so its cell reader is given the part
         // directly. Without number formats, it leaves dates as serial numbers.
         let mut reader =
-            XlsxCellReader::new(xml, &self.strings, &[], &[], false).map_err(|e| Damage::unreadable(&place, e))?;
+            XlsxCellReader::new(xml, &self.strings, &[], &[], false).map_err(|error| unreadable(&error))?;
         let mut shared = SharedFormulas::default();
         let mut previous: Option<CellId> = None;
-        while let Some(record) = reader.next_cell_with_formula_metadata().map_err(|error| match previous {
-            Some(cell) => Damage::unreadable(&format!("the cell after {} on {place}", cell.a1()), error),
-            None => Damage::unreadable(&place, error),
+        while let Some(record) = reader.next_cell_with_formula_metadata().map_err(|error| {
+            let place = previous.map(|cell| format!(" after {}", cell.a1())).unwrap_or_default();
+            damage(format!("has an unreadable cell{place}: {error}"))
         })? {
             let (row, column) = record.pos;
             let id = CellId::new(index, row, column);
             if row >= MAX_ROWS || column >= MAX_COLUMNS {
-                return Err(Damage::new(&place, "has a cell beyond the last row or column").into());
+                return Err(damage("has a cell beyond the last row or column".into()));
             }
             if previous.replace(id) >= Some(id) {
-                return Err(Damage::new(&place, format!("has {} twice or out of order", id.a1())).into());
+                return Err(damage(format!("has {} twice or out of order", id.a1())));
             }
             let formula = record.formula.and_then(|found| shared.add(found, id, &mut sheet.formulas));
             let value = self.values.convert(record.value);
@@ -68,7 +73,7 @@ impl<'a> CellReader<'a> {
             }
         }
         match sheet.formulas.iter().find(|formula| formula.text.is_empty()) {
-            Some(orphan) => Err(Damage::new(&place, format!("has lost the formula of {}", orphan.anchor.a1())).into()),
+            Some(orphan) => Err(damage(format!("has lost the formula of {}", orphan.anchor.a1()))),
             None => Ok(()),
         }
     }

@@ -9,6 +9,8 @@ use crate::workbook::{Area, CellId, Formula, FormulaKind, MAX_COLUMNS, MAX_ROWS,
 #[derive(Default)]
 pub struct Layout {
     sheet: u32,
+    /// Where `sheetData` begins in the part.
+    pub cells_start: Option<usize>,
     pub cell_fills: Vec<(CellId, Rgb)>,
     pub hidden_rows: Vec<u32>,
     /// Arrays and data tables, and formulas in CDATA sections, whose text calamine drops.
@@ -22,7 +24,9 @@ impl Layout {
     pub fn read(sheet: u32, root: Element<'_>, fills: &Fills) -> Self {
         let column_fills = grid::column_styles(root).into_iter().map(|style| fills.of_style(style?)).collect();
         let mut layout = Self { sheet, column_fills, ..Self::default() };
-        let rows = root.child("sheetData").into_iter().flat_map(grid::rows);
+        let data = root.child("sheetData");
+        layout.cells_start = data.map(|data| data.span().start);
+        let rows = data.into_iter().flat_map(grid::rows);
         for (index, row) in rows.filter(|(index, _)| *index < MAX_ROWS) {
             if row.flag("hidden") {
                 layout.hidden_rows.push(index);
