@@ -3,6 +3,9 @@
 
 mod formula;
 mod graph;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod model;
 mod options;
 mod outcome;
