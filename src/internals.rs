@@ -1,6 +1,6 @@
 //! Entry points for the benchmarks and fuzz targets. Not part of the stable API.
 
-use crate::workbook::{self, Area, CellId, Edits, Value};
+use crate::workbook::{self, Area, CellId, Edits, ReadError, Value};
 
 /// Reads a file that may be damaged, and writes a copy with this report and new values in the last sheet's corner.
 ///
@@ -26,5 +26,6 @@ pub fn read_and_patch(bytes: Vec<u8>, report: &[u8]) {
         let sheet = copy.sheets.len().saturating_sub(2) as u32;
         changes().find(|(id, value)| copy.stored_value(CellId { sheet, ..*id }) != **value)
     });
-    assert!(matches!(read_back, Ok(None)), "the copy is wrong: {read_back:?}");
+    // A reference to a missing sheet of the report's name comes to point at the new report.
+    assert!(matches!(read_back, Ok(None) | Err(ReadError::ReportInUse(_))), "the copy is wrong: {read_back:?}");
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
 
-use memchr::memmem;
+use memchr::{memchr2_iter, memmem};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::attributes::{Attribute, Attributes};
@@ -231,7 +231,7 @@ impl<'a> Search<'a> {
         let rest = *self.reader.get_ref();
         let Some(length) = memmem::find(rest, format!("</{}", tag.name().0).as_bytes()) else { return };
         // In a comment, a CDATA section or an instruction, the end tag may be mere text.
-        if [b"<!", b"<?"].iter().all(|opening| memmem::find(&rest[..length], *opening).is_none()) {
+        if !memchr2_iter(b'!', b'?', &rest[..length]).any(|mark| rest[..mark].ends_with(b"<")) {
             *self.reader.get_mut() = &rest[length..];
             self.offset += length;
         }

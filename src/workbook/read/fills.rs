@@ -37,10 +37,10 @@ pub struct Fills {
 
 impl Fills {
     pub fn read(package: &Package) -> Result<Self, Damage> {
+        let theme = package.archive.linked_document(&package.links, "theme")?;
         let Some(styles) = package.archive.linked_document(&package.links, "styles")? else {
             return Ok(Self::default());
         };
-        let theme = package.archive.linked_document(&package.links, "theme")?;
         let colours = Colours::new(styles.root(), theme.as_ref().map(|theme| theme.root()));
         let fills: Vec<_> = styles.root().items_of("fills").map(|fill| colours.of_fill(fill)).collect();
         let fill_of = |style: Element<'_>| *fills.get(style.parsed::<usize>("fillId")?)?;
