@@ -1,13 +1,26 @@
-//! The words that every report shares.
+//! The words and sentences that every report shares.
 
 use std::fmt;
 
-use crate::graph::Statistic;
-use crate::outcome::{Outcome, Status};
+use serde::Serialize;
 
+use super::block::Tone;
+use super::text;
+use crate::graph::Statistic;
+use crate::options::{Goal, Method, Source};
+use crate::outcome::{Named, Outcome, Status};
+
+/// As in the JSON: `best-found`.
 impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        serde::Serialize::serialize(self, formatter)
+        self.serialize(formatter)
+    }
+}
+
+/// As in the JSON: `mip`.
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
     }
 }
 
@@ -21,10 +34,113 @@ pub fn statistic_name(statistic: Statistic) -> String {
     }
 }
 
+pub fn tone(status: Option<Status>) -> Tone {
+    match status {
+        None => Tone::Plain,
+        Some(status) if status.is_answer() => Tone::Good,
+        Some(_) => Tone::Bad,
+    }
+}
+
+pub fn goal(goal: Goal) -> String {
+    match goal {
+        Goal::Max => "maximise".into(),
+        Goal::Min => "minimise".into(),
+        Goal::Aim(aim) => format!("aim for {}", text::number(aim)),
+        Goal::Satisfy => "meet every constraint".into(),
+    }
+}
+
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 impl Outcome {
     /// The result in a few words, such as `Total damage = 83`.
     pub fn summary(&self) -> String {
-        let target = self.target.as_ref().and_then(|target| Some((&target.name.label, target.value?)));
-        target.map(|(label, value)| format!("{label} = {value}")).unwrap_or_default()
+        let size = || {
+            format!("{}, {}", counted(self.decisions.len(), "decision"), counted(self.constraints.len(), "constraint"))
+        };
+        match (self.status, self.target_value()) {
+            (None, _) => size(),
+            (Some(status), _) if !status.is_answer() => String::new(),
+            (_, Some(value)) => format!("{} = {}", text::one_line(&self.target_name(), 60), text::number(value)),
+            (_, None) => "every constraint is met".into(),
+        }
+    }
+
+    /// The cell, without the model's own sheet.
+    pub(super) fn place<'a>(&self, name: &'a Named) -> &'a str {
+        let is_own = |sheet: &str| sheet == self.sheet || sheet == format!("'{}'", self.sheet.replace('\'', "''"));
+        name.cell.rsplit_once('!').filter(|(sheet, _)| is_own(sheet)).map_or(&name.cell, |(_, cell)| cell)
+    }
+
+    /// The label, or for want of one the cell.
+    pub(super) fn name(&self, name: &Named) -> String {
+        if name.label.trim().is_empty() { self.place(name).into() } else { name.label.clone() }
+    }
+
+    pub(super) fn target_name(&self) -> String {
+        self.target.as_ref().map_or("Target".into(), |target| self.name(&target.name))
+    }
+
+    /// The status in a word or two, and then in a sentence.
+    pub(super) fn verdict(&self) -> (&'static str, String) {
+        let summary = self.summary();
+        let explained = |otherwise: &str| self.message().unwrap_or(otherwise).to_owned();
+        let wishes = if self.penalty.is_some() { ", once broken wishes are paid for" } else { "" };
+        match (self.status, self.goal) {
+            (None, _) => ("Ready to solve", format!("{summary}.")),
+            (Some(Status::Optimal), Some(Goal::Max | Goal::Min)) => {
+                ("Optimal", format!("{summary}, proved to be the best{wishes}."))
+            }
+            (Some(Status::Optimal), Some(Goal::Aim(_))) => ("Optimal", format!("{summary}, which meets the aim.")),
+            (Some(Status::Optimal), _) if self.penalty.is_some_and(|penalty| penalty > 0.0) => {
+                ("Optimal", "every firm constraint is met, and no answer breaks wishes more cheaply.".into())
+            }
+            (Some(Status::Optimal), _) => ("Optimal", format!("{summary}.")),
+            (Some(Status::BestFound), _) => {
+                ("Best found", format!("{summary}. This answer works, but is not proved to be the best."))
+            }
+            (Some(Status::Infeasible), _) => ("Infeasible", explained("the constraints cannot all be met.")),
+            (Some(Status::NoneFound), _) => ("None found", explained("no answer tried meets every constraint.")),
+            (Some(Status::Unbounded), _) => ("Unbounded", explained("the target can improve without limit.")),
+            (Some(Status::Error), _) => ("Error", explained("the model cannot be used.")),
+        }
+    }
+
+    pub(super) fn uniqueness(&self) -> Option<&'static str> {
+        Some(match (self.unique?, self.target.is_some()) {
+            (true, true) => "No other answer is as good.",
+            (true, false) => "There is no other answer.",
+            (false, _) if self.studies.alternatives.is_some() => "Other answers are just as good.",
+            (false, _) => "Other answers are just as good; --alternatives 5 lists some.",
+        })
+    }
+
+    pub(super) fn sampling(&self) -> Option<String> {
+        let samples = self.target.as_ref()?.samples.as_ref()?;
+        let (statistic, trials) = (statistic_name(samples.statistic), samples.trials);
+        let (low, high) = (text::number(samples.interval.0), text::number(samples.interval.1));
+        Some(format!("The target is the {statistic} of {trials} fresh trials, with a 95% interval of {low} to {high}."))
+    }
+
+    pub(super) fn provenance(&self) -> String {
+        let source = match self.source {
+            Source::Colours => "the colours of its cells",
+            Source::Solver => "the settings saved by Solver",
+            Source::Flags => "the command line",
+        };
+        let method = self.method.map(|method| {
+            let meaning = match method {
+                Method::Lp => "linear programming",
+                Method::Mip => "mixed-integer programming",
+                Method::Exhaustive => "every combination is tried or ruled out",
+                Method::Nonlinear => "following slopes from many starting points",
+                Method::Evolutionary => "seeded search",
+            };
+            format!(" Method: {method} ({meaning}).")
+        });
+        format!("The model comes from {source}.{}", method.unwrap_or_default())
     }
 }

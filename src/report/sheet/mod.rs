@@ -1,18 +1,63 @@
-//! The report sheet.
+//! The report sheet. It holds nothing that differs between two runs with one seed.
 
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+mod chart;
+mod page;
+mod style;
+mod table;
 
+use rust_xlsxwriter::{Workbook, XlsxError};
+
+use super::block::{Block, Kind, Tone};
+use super::content::{self, Medium};
+use super::words;
 use crate::outcome::Outcome;
 use crate::workbook::REPORT_SHEET;
+use page::Page;
+use style::Role;
+
+/// Beyond this the remaining models are only listed, which keeps the sheet quick and within Excel's rows.
+const MOST_ROWS: u32 = 100_000;
 
 /// A workbook whose one sheet is the report.
 pub fn sheet(outcomes: &[Outcome]) -> Result<Vec<u8>, XlsxError> {
+    let models: Vec<Vec<Block>> = outcomes.iter().map(|outcome| content::blocks(outcome, Medium::Sheet)).collect();
+    let tables =
+        || models.iter().flatten().filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None });
+    let widest = tables().map(|table| table::width(&table.columns)).max().unwrap_or(0);
+    let has_narrow = tables().flat_map(|table| &table.columns).any(|column| column.kind == Kind::Narrow);
     let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet().set_name(REPORT_SHEET)?;
-    for (row, outcome) in (0..).zip(outcomes) {
-        sheet.write_string_with_format(row, 0, &outcome.sheet, &Format::new().set_bold())?;
-        sheet.write_string(row, 1, outcome.status.map(|status| status.to_string()).unwrap_or_default())?;
-        sheet.write_string(row, 2, outcome.summary())?;
+    let mut page = Page::new(workbook.add_worksheet().set_name(REPORT_SHEET)?, widest, has_narrow)?;
+    page.paragraph(REPORT_SHEET, Role::Title, Tone::Plain)?;
+    page.paragraph("Written by sheetsolve. Solving again replaces this sheet.", Role::Caption, Tone::Quiet)?;
+    if outcomes.len() > 1 {
+        table::write(&mut page, &content::overview(outcomes))?;
     }
+    for (outcome, blocks) in outcomes.iter().zip(&models) {
+        if page.row() > MOST_ROWS {
+            page.paragraph("The remaining models are left out; --json lists all.", Role::Caption, Tone::Quiet)?;
+            break;
+        }
+        write_model(&mut page, outcome, blocks)?;
+    }
+    page.finish()?;
     workbook.save_to_buffer()
+}
+
+fn write_model(page: &mut Page, outcome: &Outcome, blocks: &[Block]) -> Result<(), XlsxError> {
+    page.start_section(300)?;
+    page.paragraph(&outcome.sheet, Role::Model, Tone::Plain)?;
+    let (status, sentence) = outcome.verdict();
+    let uniqueness = outcome.uniqueness().unwrap_or_default();
+    page.paragraph(&format!("{status}: {sentence} {uniqueness}"), Role::Verdict, words::tone(outcome.status))?;
+    for block in blocks {
+        match block {
+            Block::Table(table) => table::write(page, table)?,
+            Block::List(list) => {
+                page.start_section(100)?;
+                page.paragraph(list.title, Role::Section, Tone::Plain)?;
+                list.sentences.iter().try_for_each(|sentence| page.paragraph(sentence, Role::Body, list.tone))?;
+            }
+        }
+    }
+    Ok(())
 }

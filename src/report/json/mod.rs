@@ -1,11 +1,14 @@
 //! An outcome as JSON. Scripts depend on these keys: they may be added to, never changed.
 
+mod studies;
+
 use serde::{Serialize, Serializer};
 
 use super::words::statistic_name;
 use crate::options::{Goal, Method, Source};
-use crate::outcome::{self, Answer, Forcing, Named, Outcome, Status, Worth};
+use crate::outcome::{self, Named, Outcome, Status, Worth};
 use crate::workbook::Value;
+use studies::{Balance, Compromise, Flip, Found, SweepPoint};
 
 /// One entry of `models` in the output of `sheetsolve --json`.
 impl Serialize for Outcome {
@@ -94,12 +97,12 @@ impl<'a> Model<'a> {
             target: outcome.target.as_ref().map(Target::of),
             bound: outcome.bound.map(Number),
             decisions: outcome.decisions.iter().map(Decision::of).collect(),
-            constraints: outcome.constraints.iter().map(Constraint::of).collect(),
+            constraints: outcome.constraints.iter().map(|one| Constraint::of(one, outcome.status.is_none())).collect(),
             conflict: &outcome.conflict,
             evaluations: outcome.evaluations,
             seconds: Number((outcome.seconds * 1e6).round() / 1e6),
             warnings: &outcome.warnings,
-            sweep: studies.sweep.as_ref().map(sweep),
+            sweep: studies.sweep.as_ref().map(studies::sweep),
             alternatives: (studies.alternatives.as_ref())
                 .map(|list| list.answers.iter().map(|answer| Found::of(Some(answer))).collect()),
             tradeoff: studies.tradeoff.as_ref().map(|frontier| frontier.points.iter().map(Compromise::of).collect()),
@@ -235,8 +238,8 @@ enum LimitWorth {
 }
 
 impl<'a> Constraint<'a> {
-    fn of(constraint: &'a outcome::Constraint) -> Self {
-        let state = constraint.state;
+    fn of(constraint: &'a outcome::Constraint, is_check: bool) -> Self {
+        let state = constraint.state.filter(|_| !is_check);
         Self {
             name: Name::of(&constraint.name),
             left: state.map(|state| Number(state.left)),
@@ -253,107 +256,6 @@ impl<'a> Constraint<'a> {
                     LimitWorth::Resolved { limit_step: Number(step), target_change: change.map(Number) }
                 }
             }),
-        }
-    }
-}
-
-/// An answer of a study. Both are null where there is none.
-#[derive(Serialize)]
-struct Found<'a> {
-    target: Option<Number>,
-    decisions: Option<Vec<Plain<'a>>>,
-}
-
-impl<'a> Found<'a> {
-    fn of(answer: Option<&'a Answer>) -> Self {
-        Self {
-            target: answer.and_then(|answer| answer.target).map(Number),
-            decisions: answer.map(|answer| answer.decisions.iter().map(Plain).collect()),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct SweepPoint<'a> {
-    #[serde(serialize_with = "in_order")]
-    inputs: Vec<(&'a str, Plain<'a>)>,
-    status: Status,
-    #[serde(flatten)]
-    answer: Found<'a>,
-}
-
-fn in_order<S: Serializer>(entries: &[(&str, Plain)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
-}
-
-fn sweep(sweep: &outcome::Sweep) -> Vec<SweepPoint<'_>> {
-    let cells = || sweep.axes.iter().map(|(input, _)| input.cell.as_str());
-    (sweep.points.iter())
-        .map(|point| SweepPoint {
-            inputs: cells().zip(point.inputs.iter().map(Plain)).collect(),
-            status: point.status,
-            answer: Found::of(point.answer.as_ref()),
-        })
-        .collect()
-}
-
-#[derive(Serialize)]
-struct Compromise<'a> {
-    target: Option<Number>,
-    other: Number,
-    decisions: Option<Vec<Plain<'a>>>,
-}
-
-impl<'a> Compromise<'a> {
-    fn of((other, answer): &'a (f64, Answer)) -> Self {
-        let Found { target, decisions } = Found::of(Some(answer));
-        Self { target, other: Number(*other), decisions }
-    }
-}
-
-#[derive(Serialize)]
-struct Flip<'a> {
-    #[serde(flatten)]
-    name: Name<'a>,
-    value: Number,
-    down: Option<Change<'a>>,
-    up: Option<Change<'a>>,
-}
-
-#[derive(Serialize)]
-struct Change<'a> {
-    at: Number,
-    #[serde(flatten)]
-    answer: Found<'a>,
-}
-
-impl<'a> Flip<'a> {
-    fn of(flip: &'a outcome::Flip) -> Self {
-        let change =
-            |change: &'a outcome::Change| Change { at: Number(change.at), answer: Found::of(change.answer.as_ref()) };
-        let (down, up) = (flip.down.as_ref().map(change), flip.up.as_ref().map(change));
-        Self { name: Name::of(&flip.input), value: Number(flip.value), down, up }
-    }
-}
-
-#[derive(Serialize)]
-struct Balance<'a> {
-    #[serde(flatten)]
-    name: Name<'a>,
-    taken: usize,
-    answers: usize,
-    can_force: Option<bool>,
-    cost_to_force: Option<Number>,
-}
-
-impl<'a> Balance<'a> {
-    fn of(balance: &'a outcome::Balance) -> Self {
-        Self {
-            name: Name::of(&balance.choice),
-            taken: balance.taken,
-            answers: balance.of,
-            can_force: balance.forcing.map(|forcing| forcing != Forcing::Impossible),
-            cost_to_force: if let Some(Forcing::Costs(cost)) = balance.forcing { Some(Number(cost)) } else { None },
         }
     }
 }

@@ -1,0 +1,58 @@
+//! The decisions: their values, and how firm those are in a linear program.
+
+use super::{Telling, columns};
+use crate::outcome::{Decision, Status};
+use crate::report::block::{Column, Entry, Table, Tone};
+use crate::workbook::Value;
+
+pub fn values(telling: Telling) -> Option<Table> {
+    let outcome = telling.outcome;
+    let answered = outcome.status.is_some_and(|status| status.is_answer());
+    let caption =
+        if answered || telling.is_check() { "" } else { "There is no answer, so these cells are as they were." };
+    let before = if answered { "Before" } else { "Now" };
+    let rest = [Column::figure("Answer"), Column::figure(before), Column::words(""), Column::prose("May be")];
+    let mut table = Table::new("Decisions", caption, columns("Decision", rest));
+    let shown = telling.chosen(&outcome.decisions, rank);
+    for decision in &shown {
+        let runs_away = outcome.conflict.contains(&decision.name.cell) && outcome.status == Some(Status::Unbounded);
+        let entries = [
+            Entry::from(decision.value.as_ref()).toned(Tone::Strong),
+            Entry::from(&decision.before).toned(Tone::Quiet),
+            Entry::from(runs_away.then_some("runs away")).toned(Tone::Bad),
+            decision.domain.as_str().into(),
+        ];
+        table.rows.push(telling.row(&decision.name, entries));
+    }
+    let things =
+        if shown.iter().any(|decision| rank(decision) == 0) { "decisions, those in use first," } else { "decisions" };
+    table.note_cut(outcome.decisions.len(), things);
+    Some(table)
+}
+
+/// In a long list most are 0, and say little.
+fn rank(decision: &Decision) -> u8 {
+    u8::from(matches!(decision.value, None | Some(Value::Number(0.0) | Value::Bool(false))))
+}
+
+pub fn sensitivity(telling: Telling) -> Option<Table> {
+    let caption = "The reduced cost is the change in the target for each unit that a decision is pushed off its bound. \
+                   The answer stays the same while one decision's worth per unit moves within its range.";
+    let rest = ["Answer", "Reduced cost", "Worth per unit", "Range from", "Range to"].map(Column::figure);
+    let mut table = Table::new("How firm each decision is", caption, columns("Decision", rest));
+    let known =
+        || (telling.outcome.decisions.iter()).filter(|one| one.reduced_cost.is_some() || one.coefficient.is_some());
+    for decision in telling.chosen(known(), rank) {
+        let (worth, range) = decision.coefficient.unzip();
+        let entries = [
+            decision.value.as_ref().into(),
+            decision.reduced_cost.map(Entry::change).into(),
+            worth.into(),
+            range.map(|range| range.low).into(),
+            range.map(|range| range.high).into(),
+        ];
+        table.rows.push(telling.row(&decision.name, entries));
+    }
+    table.note_cut(known().count(), "decisions");
+    Some(table)
+}

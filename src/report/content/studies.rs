@@ -1,0 +1,83 @@
+//! Alternatives, trade-offs and flips.
+
+use super::answers::{self, Baseline, with_decisions};
+use super::{Telling, columns};
+use crate::outcome::Change;
+use crate::report::block::{Axis, Column, Entry, Picture, Table, Tone};
+use crate::report::words;
+use crate::workbook::Value;
+
+pub fn alternatives(telling: Telling) -> Vec<Table> {
+    let outcome = telling.outcome;
+    let Some(list) = &outcome.studies.alternatives else { return Vec::new() };
+    let mut caption = String::from(match (&outcome.target, list.proved) {
+        (None, _) => "Each meets every constraint.",
+        (_, true) => "These are proved to be the best answers, best first.",
+        (_, false) => "These are the best answers that were found, best first.",
+    });
+    if list.differ > 1 {
+        caption += &format!(" Any two differ in at least {} decisions.", list.differ);
+    }
+    let mut table =
+        Table::new("Alternatives", caption, vec![Column::words("Answer"), Column::figure(outcome.target_name())]);
+    let shown: Vec<_> = list.answers.iter().take(telling.either(20, 10_000)).map(Some).collect();
+    for (rank, answer) in (1u32..).zip(shown.iter().flatten()) {
+        table.rows.push(vec![f64::from(rank).into(), answer.target.into()]);
+    }
+    table.note_cut(list.answers.len(), "answers");
+    with_decisions(telling, table, &shown, Baseline::First)
+}
+
+pub fn tradeoff(telling: Telling) -> Vec<Table> {
+    let outcome = telling.outcome;
+    let Some(frontier) = &outcome.studies.tradeoff else { return Vec::new() };
+    let (target, other) = (outcome.target_name(), outcome.name(&frontier.other));
+    let caption = format!(
+        "The second goal is to {} {}. At each point, one goal can gain only at the other's expense.",
+        words::goal(frontier.other_goal),
+        outcome.place(&frontier.other)
+    );
+    let columns = vec![Column::words(&*other).on(Axis::X), Column::figure(&*target).on(Axis::Y)];
+    let mut table = Table::new(format!("Trade-off between {target} and {other}"), caption, columns);
+    let shown = || frontier.points.iter().take(telling.most_rows());
+    table.rows = shown().map(|(other, answer)| vec![(*other).into(), answer.target.into()]).collect();
+    table.note_cut(frontier.points.len(), "points");
+    table.picture = (table.rows.len() > 1).then_some(Picture::Scatter);
+    with_decisions(telling, table, &shown().map(|(_, answer)| Some(answer)).collect::<Vec<_>>(), Baseline::Previous)
+}
+
+pub fn flips(telling: Telling) -> Option<Table> {
+    let outcome = telling.outcome;
+    let flips = outcome.studies.flips.as_ref()?;
+    let caption = "How far each input can move, alone, before the present answer is no longer a best one.";
+    let rest = [
+        Column::figure("Now"),
+        Column::words("Going"),
+        Column::figure("Flips at"),
+        Column::figure("Target there"),
+        Column::prose("The answer then"),
+    ];
+    let mut table = Table::new("When the answer flips", caption, columns("Input", rest));
+    let names = answers::names(telling);
+    let present: Vec<Value> =
+        outcome.decisions.iter().map(|decision| decision.value.clone().unwrap_or_default()).collect();
+    let told = |change: Option<&Change>| match change.map(|change| &change.answer) {
+        None => Entry::from("no change was found").toned(Tone::Quiet),
+        Some(None) => Entry::from("there is no answer").toned(Tone::Bad),
+        Some(Some(answer)) => answers::changes(telling, &names, &present, &answer.decisions).into(),
+    };
+    for flip in flips.iter().take(telling.most_rows() / 2) {
+        for (direction, change) in [("down", flip.down.as_ref()), ("up", flip.up.as_ref())] {
+            let entries = [
+                flip.value.into(),
+                direction.into(),
+                change.map(|change| Entry::from(change.at).toned(Tone::Strong)).into(),
+                change.and_then(|change| change.answer.as_ref()?.target).into(),
+                told(change),
+            ];
+            table.rows.push(telling.row(&flip.input, entries));
+        }
+    }
+    table.note_cut(2 * flips.len(), "rows");
+    Some(table)
+}

@@ -1,0 +1,107 @@
+//! The studies of an outcome as JSON.
+
+use serde::{Serialize, Serializer};
+
+use super::{Name, Number, Plain};
+use crate::outcome::{self, Answer, Forcing, Status};
+
+/// An answer of a study. Both are null where there is none.
+#[derive(Serialize)]
+pub struct Found<'a> {
+    target: Option<Number>,
+    decisions: Option<Vec<Plain<'a>>>,
+}
+
+impl<'a> Found<'a> {
+    pub fn of(answer: Option<&'a Answer>) -> Self {
+        Self {
+            target: answer.and_then(|answer| answer.target).map(Number),
+            decisions: answer.map(|answer| answer.decisions.iter().map(Plain).collect()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct SweepPoint<'a> {
+    #[serde(serialize_with = "in_order")]
+    inputs: Vec<(&'a str, Plain<'a>)>,
+    status: Status,
+    #[serde(flatten)]
+    answer: Found<'a>,
+}
+
+fn in_order<S: Serializer>(entries: &[(&str, Plain)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
+}
+
+pub fn sweep(sweep: &outcome::Sweep) -> Vec<SweepPoint<'_>> {
+    let cells = || sweep.axes.iter().map(|(input, _)| input.cell.as_str());
+    (sweep.points.iter())
+        .map(|point| SweepPoint {
+            inputs: cells().zip(point.inputs.iter().map(Plain)).collect(),
+            status: point.status,
+            answer: Found::of(point.answer.as_ref()),
+        })
+        .collect()
+}
+
+#[derive(Serialize)]
+pub struct Compromise<'a> {
+    target: Option<Number>,
+    other: Number,
+    decisions: Option<Vec<Plain<'a>>>,
+}
+
+impl<'a> Compromise<'a> {
+    pub fn of((other, answer): &'a (f64, Answer)) -> Self {
+        let Found { target, decisions } = Found::of(Some(answer));
+        Self { target, other: Number(*other), decisions }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Flip<'a> {
+    #[serde(flatten)]
+    name: Name<'a>,
+    value: Number,
+    down: Option<Change<'a>>,
+    up: Option<Change<'a>>,
+}
+
+#[derive(Serialize)]
+struct Change<'a> {
+    at: Number,
+    #[serde(flatten)]
+    answer: Found<'a>,
+}
+
+impl<'a> Flip<'a> {
+    pub fn of(flip: &'a outcome::Flip) -> Self {
+        let change =
+            |change: &'a outcome::Change| Change { at: Number(change.at), answer: Found::of(change.answer.as_ref()) };
+        let (down, up) = (flip.down.as_ref().map(change), flip.up.as_ref().map(change));
+        Self { name: Name::of(&flip.input), value: Number(flip.value), down, up }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Balance<'a> {
+    #[serde(flatten)]
+    name: Name<'a>,
+    taken: usize,
+    answers: usize,
+    can_force: Option<bool>,
+    cost_to_force: Option<Number>,
+}
+
+impl<'a> Balance<'a> {
+    pub fn of(balance: &'a outcome::Balance) -> Self {
+        Self {
+            name: Name::of(&balance.choice),
+            taken: balance.taken,
+            answers: balance.of,
+            can_force: balance.forcing.map(|forcing| forcing != Forcing::Impossible),
+            cost_to_force: if let Some(Forcing::Costs(cost)) = balance.forcing { Some(Number(cost)) } else { None },
+        }
+    }
+}
