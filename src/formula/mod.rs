@@ -1,9 +1,23 @@
 //! Excel's formulas: parsed, then recalculated or lowered to the graph by the same code.
 
+mod algebra;
 mod calendar;
 mod coerce;
+mod dependencies;
+mod engine;
+mod fault;
 mod functions;
-
-#[derive(Debug, Clone)]
-pub struct Expression;
+mod syntax;
+#[cfg(test)]
+pub mod testing;
 mod wildcard;
+
+pub use algebra::{Algebra, Scalar, Term, number_value, order};
+pub use coerce::{general_format, parse_number};
+pub use dependencies::Dependencies;
+pub use engine::{Engine, cell_of};
+pub use fault::Fault;
+pub use syntax::{Comparison, Expression, Formulas, References};
+
+/// Values that stand in for what the file holds.
+pub type Contents = std::collections::BTreeMap<crate::workbook::CellId, crate::workbook::Value>;

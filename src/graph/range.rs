@@ -218,9 +218,14 @@ impl Graph {
             }
             Op::Binary(kind, a, b) => range(a).binary(kind, range(b)),
             Op::Select(condition, then, otherwise) => {
-                let condition = range(condition);
-                let arm = |truth, node| if condition.contains(truth) { range(node) } else { Range::EMPTY };
-                arm(1.0, then).union(arm(0.0, otherwise)).or_errors(condition.errors)
+                let caught = match self.op(condition) {
+                    Op::Unary(Unary::IsError(mask), tested) if tested == otherwise => mask,
+                    _ => 0,
+                };
+                let (condition, otherwise) = (range(condition), range(otherwise));
+                let otherwise = Range { errors: otherwise.errors & !caught, ..otherwise };
+                let arm = |truth, arm| if condition.contains(truth) { arm } else { Range::EMPTY };
+                arm(1.0, range(then)).union(arm(0.0, otherwise)).or_errors(condition.errors)
             }
             Op::Pick(index, list) => {
                 let (positions, errors) = range(index).reach(0.0, self.list(list).len());

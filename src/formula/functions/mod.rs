@@ -1,3 +1,120 @@
-//! Excel's functions.
+//! Excel's functions. Those here are written against the algebra, so the solver sees into them; those in `plain` are
+//! written for known values only.
 
+mod aggregate;
+mod conditional;
+mod finance;
+mod information;
+mod lift;
+mod logic;
+mod lookup;
+mod maths;
+mod matrix;
 mod plain;
+mod reference;
+mod rounding;
+mod search;
+mod statistics;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+pub use aggregate::Tallies;
+pub use lift::{call_plain, join};
+
+use super::algebra::Term;
+use super::engine::{Args, Frame, Operand};
+use super::syntax::Tree;
+use crate::workbook::ErrorKind;
+use plain::{Plain, Returns};
+
+type Computed = Result<Operand, ErrorKind>;
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    Number(for<'a> fn(&Args<'a>) -> Term<'a>),
+    Logical(for<'a> fn(&Args<'a>) -> Term<'a>),
+    General(fn(&Args) -> Computed),
+    /// Evaluates its own arguments, so that an arm not taken is never looked at.
+    Lazy(fn(&Frame, &[Tree]) -> Operand),
+    Plain(&'static Plain),
+}
+
+/// Names with spaces between them, a signature as in [`Plain`], and a body.
+type Entry = (&'static str, &'static str, Body);
+
+const CATEGORIES: &[(&str, &[Entry])] = &[
+    ("Logic", logic::FUNCTIONS),
+    ("Information", information::FUNCTIONS),
+    ("Sums and counts", aggregate::FUNCTIONS),
+    ("Conditional sums and counts", conditional::FUNCTIONS),
+    ("Rounding", rounding::FUNCTIONS),
+    ("Maths", maths::FUNCTIONS),
+    ("Products of arrays", matrix::FUNCTIONS),
+    ("Statistics", statistics::FUNCTIONS),
+    ("Finance", finance::FUNCTIONS),
+    ("Lookup", lookup::FUNCTIONS),
+    ("References", reference::FUNCTIONS),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Parameter {
+    Value,
+    Range,
+    Array,
+}
+
+pub struct Signature {
+    required: usize,
+    fixed: Vec<Parameter>,
+    repeating: Vec<Parameter>,
+}
+
+impl Signature {
+    fn new(text: &str) -> Self {
+        let parameters = |text: &str| -> Vec<Parameter> {
+            let kinds = [('v', Parameter::Value), ('r', Parameter::Range), ('a', Parameter::Array)];
+            text.chars().filter_map(|letter| Some(kinds.iter().find(|(known, _)| *known == letter)?.1)).collect()
+        };
+        let (fixed, repeating) = text.split_once('*').unwrap_or((text, ""));
+        Self { required: fixed.find('|').unwrap_or(fixed.len()), fixed: parameters(fixed), repeating: parameters(repeating) }
+    }
+
+    pub fn takes(&self, count: usize) -> bool {
+        count >= self.required && (count <= self.fixed.len() || !self.repeating.is_empty())
+    }
+
+    pub fn parameter(&self, position: usize) -> Parameter {
+        self.fixed.iter().chain(self.repeating.iter().cycle()).nth(position).copied().unwrap_or(Parameter::Value)
+    }
+}
+
+pub struct Function {
+    pub signature: Signature,
+    pub body: Body,
+}
+
+static BY_NAME: LazyLock<FxHashMap<&str, Function>> = LazyLock::new(|| {
+    let plain = plain::CATEGORIES.iter().flat_map(|(_, functions)| *functions);
+    let plain = plain.map(|function| (function.name, function.signature, Body::Plain(function)));
+    let entries = CATEGORIES.iter().flat_map(|(_, entries)| entries.iter().copied()).chain(plain);
+    let each_name = |(names, signature, body): Entry| {
+        names.split(' ').map(move |name| (name, Function { signature: Signature::new(signature), body }))
+    };
+    entries.flat_map(each_name).collect()
+});
+
+/// The function with this name in capitals.
+pub fn named(name: &str) -> Option<&'static Function> {
+    BY_NAME.get(name)
+}
+
+pub fn gives_logical(name: &str) -> bool {
+    named(name).is_some_and(|function| match function.body {
+        Body::Plain(plain) => plain.returns == Returns::Logical,
+        body => matches!(body, Body::Logical(_)),
+    })
+}

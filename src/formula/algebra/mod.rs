@@ -1,0 +1,99 @@
+//! Values of the sheet that are either known or depend on decisions. Each function is written once against these,
+//! so that plain recalculation is the same code with every value known.
+
+mod choice;
+mod compare;
+mod derived;
+mod term;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub use choice::Choice;
+pub use compare::order;
+pub use term::{Raw, Term, number_value};
+
+use super::coerce::{to_bool, to_number};
+use super::syntax::Comparison;
+use crate::graph::{Graph, Node, Range};
+use crate::workbook::{ErrorKind, Value};
+use derived::{DerivedId, Steps};
+
+#[derive(Debug, Clone)]
+pub enum Scalar {
+    Known(Value),
+    /// A number or an error.
+    Number(Node),
+    /// TRUE, FALSE or an error.
+    Logical(Node),
+    /// One of several values of any kind, such as a dropdown's.
+    Choice(Rc<Choice>),
+    /// The result of a function that only runs on known values.
+    Derived(DerivedId),
+}
+
+impl<T: Into<Value>> From<T> for Scalar {
+    fn from(value: T) -> Self {
+        Self::Known(value.into())
+    }
+}
+
+impl Scalar {
+    pub const BLANK: Self = Self::Known(Value::Blank);
+
+    pub fn known(&self) -> Option<&Value> {
+        if let Self::Known(value) = self { Some(value) } else { None }
+    }
+}
+
+/// The graph being built, and the derived values that have not become nodes of it.
+#[derive(Default)]
+pub struct Algebra {
+    pub graph: RefCell<Graph>,
+    steps: RefCell<Steps>,
+}
+
+/// A way to read a number off any value.
+pub struct Reading {
+    /// Different for each reading.
+    pub name: &'static str,
+    pub of_known: fn(&Value) -> Result<f64, ErrorKind>,
+    /// Must agree with `of_known`.
+    pub of_number: for<'a> fn(Term<'a>) -> Term<'a>,
+    pub of_logical: for<'a> fn(Term<'a>) -> Term<'a>,
+    /// Of its numbers.
+    pub range: Range,
+}
+
+const AS_NUMBER: Reading =
+    Reading { name: "number", of_known: to_number, of_number: |x| x, of_logical: |x| x, range: Range::NUMBER };
+
+const AS_CONDITION: Reading = Reading {
+    name: "condition",
+    of_known: |value| to_bool(value).map(f64::from),
+    of_number: |x| x.truth(),
+    of_logical: |x| x,
+    range: Range::LOGICAL,
+};
+
+impl Algebra {
+    pub fn read(&self, scalar: &Scalar, reading: &'static Reading) -> Term<'_> {
+        match scalar {
+            Scalar::Known(value) => self.term((reading.of_known)(value)),
+            Scalar::Number(node) => (reading.of_number)(self.term(*node)),
+            Scalar::Logical(node) => (reading.of_logical)(self.term(*node)),
+            Scalar::Choice(choice) => self.over_arms(choice, |arm| self.read(arm, reading)),
+            Scalar::Derived(id) => self.compile(*id, reading),
+        }
+    }
+
+    /// The value as arithmetic sees it.
+    pub fn number(&self, scalar: &Scalar) -> Term<'_> {
+        self.read(scalar, &AS_NUMBER)
+    }
+
+    /// The value as `IF` sees it.
+    pub fn condition(&self, scalar: &Scalar) -> Term<'_> {
+        self.read(scalar, &AS_CONDITION)
+    }
+}

@@ -1,0 +1,210 @@
+//! One evaluation of one formula: how it reads cells, and what it found missing or at fault.
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::rc::Rc;
+
+use super::{Array, Engine, Memory, Operand, Slot};
+use crate::formula::algebra::{Algebra, Scalar, Term};
+use crate::formula::fault::{Fault, FaultKind};
+use crate::formula::syntax::Formulas;
+use crate::workbook::{self, Area, CellId, ErrorKind, Value};
+
+/// A larger range is read only as far as its sheet is in use.
+const LARGEST_UNCLIPPED: u64 = 16_000;
+/// The most items that one formula may put in arrays and switches.
+const MOST_ITEMS: usize = 20_000_000;
+const MOST_REMEMBERED_ITEMS: usize = 2_000_000;
+
+pub struct Frame<'a> {
+    engine: &'a Engine<'a>,
+    pub algebra: &'a Algebra,
+    pub formulas: &'a Formulas<'a>,
+    /// The cell that relative references count from.
+    pub here: CellId,
+    /// The cell being evaluated, if the formula is in one.
+    owner: Option<CellId>,
+    pub(super) array_mode: Cell<bool>,
+    /// `LET` variables, innermost last.
+    pub variables: RefCell<Vec<(Box<str>, Operand)>>,
+    pub(super) depth: Cell<usize>,
+    items: Cell<usize>,
+    draws: Cell<u32>,
+    computed: RefCell<Option<Vec<Area>>>,
+    pending: RefCell<Vec<CellId>>,
+    fault: RefCell<Option<Rc<Fault>>>,
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn new(engine: &'a Engine<'a>, here: CellId, owner: Option<CellId>) -> Self {
+        Self {
+            engine,
+            algebra: &engine.algebra,
+            formulas: engine.formulas,
+            here,
+            owner,
+            array_mode: Cell::new(false),
+            variables: RefCell::default(),
+            depth: Cell::new(0),
+            items: Cell::new(0),
+            draws: Cell::new(0),
+            computed: RefCell::default(),
+            pending: RefCell::default(),
+            fault: RefCell::default(),
+        }
+    }
+
+    /// The cells that were not ready, last first, and the first fault.
+    pub(super) fn finish(self) -> (Vec<CellId>, Option<Rc<Fault>>) {
+        let mut pending = self.pending.into_inner();
+        pending.reverse();
+        (pending, self.fault.into_inner())
+    }
+
+    /// Whether everything read so far was real, so that results may be remembered.
+    pub fn is_sound(&self) -> bool {
+        self.pending.borrow().is_empty() && self.fault.borrow().is_none()
+    }
+
+    pub(in crate::formula) fn memory(&self) -> RefMut<'a, Memory> {
+        self.engine.memory.borrow_mut()
+    }
+
+    /// Marks the formula as at fault, and gives a stand-in to carry on with.
+    pub fn fail(&self, kind: FaultKind) -> Scalar {
+        self.fault.borrow_mut().get_or_insert_with(|| Rc::new(Fault { cell: self.owner, kind }));
+        ErrorKind::NotAvailable.into()
+    }
+
+    /// Counts items against the formula's allowance.
+    pub fn make_room(&self, rows: usize, columns: usize) -> Result<(), ErrorKind> {
+        self.items.set(self.items.get().saturating_add(rows.saturating_mul(columns)));
+        if self.items.get() > MOST_ITEMS {
+            self.fail(FaultKind::TooLarge);
+            return Err(ErrorKind::Num);
+        }
+        Ok(())
+    }
+
+    pub fn in_array_mode<T>(&self, task: impl FnOnce() -> T) -> T {
+        let before = self.array_mode.replace(true);
+        let result = task();
+        self.array_mode.set(before);
+        result
+    }
+
+    /// A reference that the formula worked out, and so does not show in its text.
+    pub fn computed(&self, area: Area) -> Operand {
+        if let Some(areas) = self.computed.borrow_mut().as_mut() {
+            areas.push(area);
+        }
+        Operand::Area(area)
+    }
+
+    pub(super) fn computed_areas<T>(&self, task: impl FnOnce() -> T) -> Vec<Area> {
+        self.computed.replace(Some(Vec::new()));
+        task();
+        self.fault.take();
+        self.computed.take().unwrap_or_default()
+    }
+
+    /// A new uniform draw from [0, 1).
+    pub fn random(&self) -> Term<'a> {
+        let slots = &mut self.memory().random_slots;
+        let next = slots.len() as u32;
+        let slot = *slots.entry((self.here, self.draws.replace(self.draws.get() + 1))).or_insert(next);
+        let Some(sampling) = self.engine.sampling else {
+            let node = self.algebra.graph.borrow_mut().random(slot);
+            return self.algebra.term(node);
+        };
+        self.algebra.term(sampling.draw(slot, 0))
+    }
+
+    pub fn cell(&self, id: CellId) -> Scalar {
+        self.read(id, || self.formulas.workbook.cell(id))
+    }
+
+    fn read(&self, id: CellId, stored: impl FnOnce() -> Option<&'a workbook::Cell>) -> Scalar {
+        match self.engine.slots.get(&id) {
+            Some(Slot::Ready(scalar)) => return scalar.clone(),
+            Some(Slot::Waiting) => return self.fail(FaultKind::Circular),
+            Some(Slot::Faulty(fault)) => _ = self.fault.borrow_mut().get_or_insert_with(|| fault.clone()),
+            None => match stored() {
+                Some(cell) if cell.formula.is_some() => self.pending.borrow_mut().push(id),
+                stored => return stored.map_or(Scalar::BLANK, |cell| Scalar::Known(cell.value.clone())),
+            },
+        }
+        ErrorKind::NotAvailable.into()
+    }
+
+    /// Visits every cell of an area that is not surely blank.
+    pub fn for_each_in(&self, area: Area, mut visit: impl FnMut(CellId, Scalar)) {
+        for (id, cell) in self.formulas.workbook.cells_in(area) {
+            visit(id, self.read(id, || Some(cell)));
+        }
+        if self.engine.any_absent {
+            let given = self.engine.given.range(area.first()..=area.last());
+            given.filter(|&(&id, exists)| !exists && area.contains(id)).for_each(|(&id, _)| visit(id, self.cell(id)));
+        }
+    }
+
+    /// The last row and the last column of a sheet that hold anything.
+    pub fn corner(&self, sheet: u32) -> CellId {
+        let (stored, given) = (self.formulas.corner(sheet), self.engine.given_corners.get(&sheet));
+        let (row, column) = given.copied().unwrap_or_default();
+        CellId::new(sheet, stored.row.max(row), stored.column.max(column))
+    }
+
+    /// The area without the empty rows and columns past the sheet's last, but at least two of each if it had as many.
+    pub fn clip(&self, area: Area) -> Area {
+        let corner = self.corner(area.sheet);
+        let (bottom, right) = (corner.row.max(area.top + 1), corner.column.max(area.left + 1));
+        Area { bottom: area.bottom.min(bottom), right: area.right.min(right), ..area }
+    }
+
+    /// The part of an area that is read into an array.
+    pub fn readable(&self, area: Area) -> Area {
+        if area.size() > LARGEST_UNCLIPPED { self.clip(area) } else { area }
+    }
+
+    pub(super) fn read_area(&self, whole: Area) -> Result<Rc<Array>, ErrorKind> {
+        if let Some(array) = self.memory().arrays.get(&whole) {
+            return Ok(array.clone());
+        }
+        let area = self.readable(whole);
+        let (rows, columns) = (area.rows() as usize, area.columns() as usize);
+        self.make_room(rows, columns)?;
+        let mut items = vec![Scalar::BLANK; rows * columns];
+        self.for_each_in(area, |id, scalar| {
+            items[(id.row - area.top) as usize * columns + (id.column - area.left) as usize] = scalar;
+        });
+        let array = Rc::new(Array { columns, items, clipped: area != whole });
+        if self.is_sound() && array.items.len() > 8 {
+            let mut memory = self.memory();
+            if memory.array_items > MOST_REMEMBERED_ITEMS {
+                (memory.arrays, memory.array_items) = Default::default();
+            }
+            memory.array_items += array.items.len();
+            memory.arrays.insert(whole, array.clone());
+        }
+        Ok(array)
+    }
+
+    /// A formula's result: 0 where it is a reference to an empty cell.
+    pub fn without_blank(&self, scalar: Scalar) -> Scalar {
+        match &scalar {
+            Scalar::Known(Value::Blank) => 0.0.into(),
+            Scalar::Choice(choice) if choice.arms.iter().any(|arm| arm.known() == Some(&Value::Blank)) => {
+                let arms = choice.arms.iter().map(|arm| self.without_blank(arm.clone()));
+                self.algebra.pick(self.algebra.term(choice.index), arms.collect())
+            }
+            _ => scalar,
+        }
+    }
+
+    /// An array formula's results over its area.
+    pub(super) fn fill(&self, result: &Operand, area: Area) -> Vec<Scalar> {
+        let array = self.array(result);
+        let at = |cell: CellId| array.spread_at((cell.row - area.top) as usize, (cell.column - area.left) as usize);
+        area.cells().map(|cell| self.without_blank(at(cell))).collect()
+    }
+}

@@ -1,0 +1,222 @@
+//! Working out cells on demand, in dependency order, without recursing over them.
+//!
+//! A formula is evaluated at once. If it meets cells that are not ready, it notes them and carries on with stand-ins;
+//! its result is thrown away, those cells go on a stack, and it is evaluated again after them.
+
+mod call;
+mod evaluate;
+mod frame;
+mod operand;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use call::Args;
+pub use frame::Frame;
+pub use operand::{Array, Operand};
+
+use super::algebra::{Algebra, Scalar};
+use super::fault::{Fault, FaultKind};
+use super::functions::Tallies;
+use super::syntax::{Expression, Formulas};
+use super::{Contents, Dependencies};
+use crate::graph::{Origin, Sampling};
+use crate::workbook::{Area, CellId, FormulaKind, Value};
+
+/// After this many faults, tracing the whole workbook once is cheaper than tracing from each.
+const FAULTS_TRACED_SINGLY: usize = 8;
+
+enum Slot {
+    /// Evaluated once, and waiting for other cells.
+    Waiting,
+    Ready(Scalar),
+    Faulty(Rc<Fault>),
+}
+
+/// What formulas may reuse from one another.
+#[derive(Default)]
+pub(super) struct Memory {
+    arrays: FxHashMap<Area, Rc<Array>>,
+    array_items: usize,
+    pub tallies: Tallies,
+    random_slots: FxHashMap<(CellId, u32), u32>,
+}
+
+/// One recalculation of a workbook. Cached values are used only for formulas that it cannot evaluate.
+pub struct Engine<'a> {
+    pub formulas: &'a Formulas<'a>,
+    pub algebra: Algebra,
+    /// Where `RAND` gets its values. Without it, `RAND` is a node of the graph.
+    pub sampling: Option<Sampling>,
+    /// The faults for which a formula's saved value was used instead.
+    pub excused: Vec<Fault>,
+    /// Given contents, and the formulas evaluated so far.
+    slots: FxHashMap<CellId, Slot>,
+    /// The cells with given contents, and whether the file has a cell there.
+    given: BTreeMap<CellId, bool>,
+    /// The last row and column given on each sheet.
+    given_corners: FxHashMap<u32, (u32, u32)>,
+    any_absent: bool,
+    faults_traced: usize,
+    all_affected: Option<FxHashSet<CellId>>,
+    memory: RefCell<Memory>,
+}
+
+/// The cell whose formula made a node.
+pub fn cell_of(origin: Origin) -> Option<CellId> {
+    let origin = origin.checked_sub(1)?;
+    Some(CellId::new((origin >> 40) as u32, (origin >> 16) as u32 & 0xff_ffff, origin as u32 & 0xffff))
+}
+
+fn origin_of(cell: CellId) -> Origin {
+    (u64::from(cell.sheet) << 40 | u64::from(cell.row) << 16 | u64::from(cell.column)) + 1
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(formulas: &'a Formulas<'a>, contents: &Contents) -> Self {
+        let mut engine = Self {
+            formulas,
+            algebra: Algebra::default(),
+            sampling: Some(Sampling::default()),
+            excused: Vec::new(),
+            slots: FxHashMap::default(),
+            given: BTreeMap::new(),
+            given_corners: FxHashMap::default(),
+            any_absent: false,
+            faults_traced: 0,
+            all_affected: None,
+            memory: RefCell::default(),
+        };
+        contents.iter().for_each(|(&cell, value)| engine.give(cell, Scalar::Known(value.clone())));
+        engine
+    }
+
+    /// Puts a value in a cell. Call it before anything that reads the cell is evaluated.
+    pub fn give(&mut self, cell: CellId, value: Scalar) {
+        let exists = self.formulas.workbook.cell(cell).is_some();
+        self.any_absent |= !exists;
+        self.given.insert(cell, exists);
+        let corner = self.given_corners.entry(cell.sheet).or_default();
+        *corner = (corner.0.max(cell.row), corner.1.max(cell.column));
+        self.slots.insert(cell, Slot::Ready(value));
+    }
+
+    pub fn scalar(&mut self, cell: CellId) -> Result<Scalar, Fault> {
+        self.settle(cell, |frame| frame.cell(cell))
+    }
+
+    /// A formula's values row by row, evaluated as an array formula.
+    pub fn scalars(&mut self, expression: &Expression) -> Result<Vec<Scalar>, Fault> {
+        self.settle(expression.here, |frame| {
+            let result = frame.in_array_mode(|| frame.evaluate(&expression.tree));
+            frame.parts(&result).iter().flat_map(|part| frame.array(part).items.clone()).collect()
+        })
+    }
+
+    /// For an engine whose cells are all known.
+    pub fn value(&mut self, cell: CellId) -> Result<Value, Fault> {
+        Ok(self.scalar(cell)?.known().cloned().unwrap_or_default())
+    }
+
+    /// For an engine whose cells are all known.
+    pub fn values(&mut self, expression: &Expression) -> Result<Vec<Value>, Fault> {
+        Ok(self.scalars(expression)?.iter().map(|scalar| scalar.known().cloned().unwrap_or_default()).collect())
+    }
+
+    /// What a formula refers to, if it is a reference or a union of them.
+    pub fn areas(&mut self, expression: &Expression) -> Result<Option<Vec<Area>>, Fault> {
+        self.settle(expression.here, |frame| match frame.evaluate(&expression.tree) {
+            Operand::Area(area) => Some(vec![area]),
+            Operand::Union(areas) => Some(areas.to_vec()),
+            _ => None,
+        })
+    }
+
+    /// The references that a cell's formula works out for itself, with the values as they are.
+    pub fn dynamic_areas(&mut self, cell: CellId) -> Vec<Area> {
+        let formulas = self.formulas;
+        let Some((Ok(tree), here)) = formulas.tree(cell) else { return Vec::new() };
+        let areas = self.settle(here, |frame| frame.computed_areas(|| frame.scalar(&frame.evaluate(tree))));
+        areas.unwrap_or_default()
+    }
+
+    /// Runs a task until every cell that it reads is ready.
+    fn settle<T>(&mut self, here: CellId, task: impl Fn(&Frame) -> T) -> Result<T, Fault> {
+        loop {
+            self.algebra.graph.get_mut().origin = 0;
+            let frame = Frame::new(self, here, None);
+            let result = task(&frame);
+            let (mut stack, fault) = frame.finish();
+            if stack.is_empty() {
+                return fault.map_or(Ok(result), |fault| Err(Fault::clone(&fault)));
+            }
+            while let Some(&cell) = stack.last() {
+                let pending = if matches!(self.slots.get(&cell), None | Some(Slot::Waiting)) { self.attempt(cell) } else { Vec::new() };
+                if pending.is_empty() {
+                    stack.pop();
+                }
+                stack.extend(pending);
+            }
+        }
+    }
+
+    /// Evaluates a cell's formula, or returns the cells that it must wait for, last first.
+    fn attempt(&mut self, cell: CellId) -> Vec<CellId> {
+        let formulas = self.formulas;
+        let Some((tree, here)) = formulas.tree(cell) else { return Vec::new() };
+        let array = match formulas.workbook.formula(cell).map(|formula| formula.kind) {
+            Some(FormulaKind::Array(area)) if area.contains(cell) => Some(area),
+            _ => None,
+        };
+        self.slots.insert(cell, Slot::Waiting);
+        self.algebra.graph.get_mut().origin = origin_of(cell);
+        let frame = Frame::new(self, here, Some(cell));
+        let results = match (tree, array) {
+            (Ok(tree), Some(area)) => frame.in_array_mode(|| frame.fill(&frame.evaluate(tree), area)),
+            (Ok(tree), None) => vec![frame.without_blank(frame.scalar(&frame.evaluate(tree)))],
+            (Err(fault), _) => vec![frame.fail(fault.kind)],
+        };
+        let (pending, fault) = frame.finish();
+        if pending.is_empty() {
+            match fault {
+                Some(fault) => {
+                    let slot = self.excuse(cell, fault);
+                    self.slots.insert(cell, slot);
+                }
+                None => self.slots.extend(array.unwrap_or(cell.into()).cells().zip(results.into_iter().map(Slot::Ready))),
+            }
+        }
+        pending
+    }
+
+    /// A formula that cannot be evaluated keeps its saved value, as long as nothing that was given reaches it.
+    fn excuse(&mut self, cell: CellId, fault: Rc<Fault>) -> Slot {
+        let saved = self.formulas.workbook.stored_value(cell);
+        let unreadable = matches!(fault.kind, FaultKind::Syntax(_) | FaultKind::TooDeep);
+        if saved == Value::Blank || unreadable || self.is_affected(cell) {
+            return Slot::Faulty(fault);
+        }
+        self.excused.push(Fault::clone(&fault));
+        Slot::Ready(Scalar::Known(saved))
+    }
+
+    fn is_affected(&mut self, cell: CellId) -> bool {
+        if self.all_affected.is_none() {
+            let given: Vec<CellId> = self.given.keys().copied().collect();
+            // A reference that is worked out on the way may lead anywhere on its sheet.
+            let anywhere = |cell: CellId| vec![Area::whole_sheet(cell.sheet)];
+            let affected = |roots: &[CellId]| Dependencies::trace(self.formulas, roots, anywhere).dependents(&given);
+            self.faults_traced += 1;
+            if self.faults_traced <= FAULTS_TRACED_SINGLY {
+                return affected(&[cell]).contains(&cell);
+            }
+            let workbook = self.formulas.workbook;
+            let roots: Vec<CellId> = (0..workbook.sheets.len() as u32).flat_map(|sheet| workbook.formula_cells(sheet)).collect();
+            self.all_affected = Some(affected(&roots));
+        }
+        self.all_affected.as_ref().is_some_and(|affected| affected.contains(&cell))
+    }
+}

@@ -1,0 +1,111 @@
+//! What part of a formula evaluates to.
+
+use std::rc::Rc;
+
+use crate::formula::algebra::Scalar;
+use crate::graph::Node;
+use crate::workbook::{Area, ErrorKind, Value};
+
+#[derive(Debug, Clone)]
+pub enum Operand {
+    Omitted,
+    Scalar(Scalar),
+    Area(Area),
+    Union(Rc<[Area]>),
+    Array(Rc<Array>),
+    /// The arm at an index that depends on decisions, and is always a position among them. This is how a decision
+    /// chooses a reference.
+    Switch(Node, Rc<[Operand]>),
+}
+
+impl From<Scalar> for Operand {
+    fn from(scalar: Scalar) -> Self {
+        Self::Scalar(scalar)
+    }
+}
+
+impl From<ErrorKind> for Operand {
+    fn from(kind: ErrorKind) -> Self {
+        Self::Scalar(kind.into())
+    }
+}
+
+impl From<Array> for Operand {
+    fn from(array: Array) -> Self {
+        Self::Array(Rc::new(array))
+    }
+}
+
+impl Operand {
+    /// Rows and columns; for a switch, the most of any arm.
+    pub fn shape(&self) -> (usize, usize) {
+        match self {
+            Self::Area(area) => (area.rows() as usize, area.columns() as usize),
+            Self::Array(array) => (array.rows(), array.columns),
+            Self::Switch(_, arms) => arms.iter().map(Self::shape).fold((1, 1), |a, b| (a.0.max(b.0), a.1.max(b.1))),
+            _ => (1, 1),
+        }
+    }
+
+    /// The block of a range or array from this row and column on. It must lie within the shape.
+    pub fn block(&self, (row, column): (usize, usize), (rows, columns): (usize, usize)) -> Self {
+        match self {
+            Self::Area(area) => {
+                let (top, left) = (area.top + row as u32, area.left + column as u32);
+                Self::Area(Area { top, left, bottom: top + rows as u32 - 1, right: left + columns as u32 - 1, ..*area })
+            }
+            Self::Array(array) if (rows, columns) == (1, 1) => array.at(row, column).clone().into(),
+            Self::Array(array) => Array::build(rows, columns, |r, c| array.at(row + r, column + c).clone()).into(),
+            other => other.clone(),
+        }
+    }
+
+    /// The error that stands where a range or array is expected.
+    pub fn as_table(&self) -> Result<&Self, ErrorKind> {
+        match self {
+            Self::Scalar(Scalar::Known(Value::Error(kind))) => Err(*kind),
+            Self::Union(_) | Self::Omitted => Err(ErrorKind::Value),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// At least one value, row by row.
+#[derive(Debug, Clone)]
+pub struct Array {
+    pub columns: usize,
+    pub items: Vec<Scalar>,
+    /// Whether it stands for a larger range, such as a whole column, that is empty beyond it.
+    pub clipped: bool,
+}
+
+impl Array {
+    pub fn build(rows: usize, columns: usize, mut item: impl FnMut(usize, usize) -> Scalar) -> Self {
+        let items = (0..rows * columns).map(|position| item(position / columns, position % columns)).collect();
+        Self { columns, items, clipped: false }
+    }
+
+    pub fn of_values(columns: usize, values: &[Value]) -> Self {
+        Self { columns, items: values.iter().cloned().map(Scalar::Known).collect(), clipped: false }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.items.len() / self.columns
+    }
+
+    /// Blank beyond its edges.
+    pub fn at(&self, row: usize, column: usize) -> &Scalar {
+        self.items.get(row * self.columns + column).filter(|_| column < self.columns).unwrap_or(const { &Scalar::BLANK })
+    }
+
+    /// As an array formula sees it: a single row or column repeats, and beyond the edges is `#N/A`.
+    pub fn spread_at(&self, row: usize, column: usize) -> Scalar {
+        let row = if self.rows() == 1 { 0 } else { row };
+        let column = if self.columns == 1 { 0 } else { column };
+        if self.clipped || (row < self.rows() && column < self.columns) {
+            self.at(row, column).clone()
+        } else {
+            ErrorKind::NotAvailable.into()
+        }
+    }
+}

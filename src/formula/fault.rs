@@ -1,0 +1,60 @@
+//! Why a formula has no value at all, not even an error value.
+
+use std::sync::Arc;
+
+use crate::workbook::{CellId, Workbook};
+
+/// Brackets and calls may nest this deep.
+pub const DEEPEST_NESTING: usize = 256;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fault {
+    /// The cell whose formula is at fault; `None` for a formula that is in no cell.
+    pub cell: Option<CellId>,
+    pub kind: FaultKind,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum FaultKind {
+    /// What the parser objected to.
+    Syntax(Arc<str>),
+    TooDeep,
+    TooLarge,
+    /// Names a function, or a use of one.
+    Unsupported(Arc<str>),
+    ExternalLink,
+    Circular,
+}
+
+impl FaultKind {
+    /// Completes "the formula …".
+    pub fn problem(&self) -> String {
+        match self {
+            Self::Syntax(reason) => format!("cannot be read ({reason})"),
+            Self::TooDeep => format!("nests more than {DEEPEST_NESTING} levels deep"),
+            Self::TooLarge => "works on too many cells at once".into(),
+            Self::Unsupported(what) => format!("uses {what}, which sheetsolve does not support"),
+            Self::ExternalLink => "links to another workbook".into(),
+            Self::Circular => "is part of a circular reference".into(),
+        }
+    }
+
+    fn remedy(&self) -> &'static str {
+        match self {
+            Self::Syntax(_) => "Check its brackets, commas and quotes.",
+            Self::TooDeep => "Split it over several cells.",
+            Self::TooLarge => "Give it smaller ranges, or give limits to the decisions that choose its cells.",
+            Self::Unsupported(_) => "Rewrite it with other functions, or paste its value if it does not change.",
+            Self::ExternalLink => "Copy the linked values into this workbook.",
+            Self::Circular => "Change it so that it does not depend on its own result.",
+        }
+    }
+}
+
+impl Fault {
+    /// What is wrong and where, then the way out.
+    pub fn describe(&self, workbook: &Workbook) -> String {
+        let place = self.cell.map(|cell| format!(" in {}", workbook.address(cell))).unwrap_or_default();
+        format!("The formula{place} {}. {}", self.kind.problem(), self.kind.remedy())
+    }
+}

@@ -1,0 +1,210 @@
+//! Sums, counts and extremes of ranges.
+
+use rustc_hash::FxHashMap;
+
+use super::Body::{General, Number};
+use super::information::{IS_BLANK, IS_ERROR, IS_NUMBER, test};
+use super::{Computed, Entry};
+use crate::formula::algebra::{Algebra, Raw, Reading, Scalar, Term};
+use crate::formula::engine::{Args, Array, Frame, Operand};
+use crate::graph::Range;
+use crate::workbook::{Area, CellId, ErrorKind, Value};
+
+pub const FUNCTIONS: &[Entry] = &[
+    ("SUM", "r*r", Number(|args| tally(args, Fold::Sum).value)),
+    ("SUMSQ", "r*r", Number(|args| tally(args, Fold::Squares).value)),
+    ("PRODUCT", "r*r", Number(|args| tally(args, Fold::Product).value)),
+    ("AVERAGE", "r*r", Number(|args| tally(args, Fold::Sum).mean())),
+    ("MIN", "r*r", Number(|args| tally(args, Fold::Min).value)),
+    ("MAX", "r*r", Number(|args| tally(args, Fold::Max).value)),
+    ("COUNT", "r*r", Number(|args| tally(args, Fold::Numbers).value)),
+    ("COUNTA", "r*r", Number(|args| tally(args, Fold::Filled).value)),
+    ("COUNTBLANK", "r", Number(count_blank)),
+    ("SUBTOTAL", "vr*r", General(subtotal)),
+    ("AGGREGATE", "vva*r", General(aggregate)),
+];
+
+/// Larger ranges are halved at round positions and the halves remembered, so that running totals are not quadratic.
+const LARGEST_PIECE: u64 = 64;
+
+pub type Tallies = FxHashMap<(Fold, Area), (Raw, Raw)>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fold {
+    Sum,
+    Squares,
+    Product,
+    Min,
+    Max,
+    Numbers,
+    Filled,
+}
+
+/// A value, and how many numbers or errors went into it. With none, the value is 0.
+#[derive(Clone, Copy)]
+pub struct Tally<'a> {
+    pub value: Term<'a>,
+    pub count: Term<'a>,
+}
+
+/// In a range, text and logicals are passed over, but errors are not.
+pub const VALUE_IN_RANGE: Reading = Reading {
+    name: "value in range",
+    of_known: |value| match value {
+        Value::Number(number) => Ok(*number),
+        Value::Error(kind) => Err(*kind),
+        _ => Ok(0.0),
+    },
+    of_number: |x| x,
+    of_logical: |x| x.replaced_by(0.0),
+    range: Range::NUMBER,
+};
+
+const COUNTS_IN_RANGE: Reading = Reading {
+    of_number: |x| x.algebra.term(1.0),
+    of_logical: |x| x.is_error(),
+    ..test("counts in range", |value| Ok(f64::from(matches!(value, Value::Number(_) | Value::Error(_)))))
+};
+
+const LOOKS_EMPTY: Reading = test("looks empty", |value| Ok(f64::from(*value == Value::Blank || *value == "".into())));
+
+impl<'a> Tally<'a> {
+    pub fn none(algebra: &'a Algebra) -> Self {
+        Self { value: algebra.term(0.0), count: algebra.term(0.0) }
+    }
+
+    /// Of one item of a range or array.
+    pub fn in_range(algebra: &'a Algebra, item: &Scalar) -> Self {
+        Self { value: algebra.read(item, &VALUE_IN_RANGE), count: algebra.read(item, &COUNTS_IN_RANGE) }
+    }
+
+    /// Of a value typed as an argument, where text and logicals count as numbers.
+    pub fn direct(algebra: &'a Algebra, item: &Scalar) -> Self {
+        Self { value: algebra.number(item), count: algebra.term(1.0) }
+    }
+
+    pub fn only_if(self, condition: Term<'a>) -> Self {
+        Self { value: condition.select(self.value, 0.0), count: condition.select(self.count, 0.0) }
+    }
+
+    pub fn mean(self) -> Term<'a> {
+        self.value / self.count
+    }
+}
+
+impl Fold {
+    pub fn join<'a>(self, a: Tally<'a>, b: Tally<'a>) -> Tally<'a> {
+        let both = match self {
+            Self::Product => a.value * b.value,
+            Self::Min => a.value.min(b.value),
+            Self::Max => a.value.max(b.value),
+            _ => return Tally { value: a.value + b.value, count: a.count + b.count },
+        };
+        let (has_a, has_b) = (a.count.truth(), b.count.truth());
+        Tally { value: has_a.select(has_b.select(both, a.value), b.value), count: has_a.or(has_b) }
+    }
+
+    fn one<'a>(self, algebra: &'a Algebra, item: &Scalar, direct: bool) -> Tally<'a> {
+        let counted = |value| Tally { value, count: algebra.term(0.0) };
+        let number = || if direct { Tally::direct(algebra, item) } else { Tally::in_range(algebra, item) };
+        match self {
+            Self::Numbers if direct => counted(!algebra.number(item).is_error()),
+            Self::Numbers => counted(algebra.read(item, &IS_NUMBER)),
+            Self::Filled => counted(!algebra.read(item, &IS_BLANK)),
+            Self::Squares => counted(number().value.squared()),
+            _ => number(),
+        }
+    }
+
+    fn over_area<'a>(self, frame: &Frame<'a>, area: Area) -> Tally<'a> {
+        let algebra = frame.algebra;
+        if area.size() <= LARGEST_PIECE {
+            let mut tally = Tally::none(algebra);
+            frame.for_each_in(area, |_, item| tally = self.join(tally, self.one(algebra, &item, false)));
+            return tally;
+        }
+        if let Some(&(value, count)) = frame.memory().tallies.get(&(self, area)) {
+            return Tally { value: algebra.term(value), count: algebra.term(count) };
+        }
+        let [first, second] = area.halves().map(|half| self.over_area(frame, half));
+        let tally = self.join(first, second);
+        if frame.is_sound() {
+            frame.memory().tallies.insert((self, area), (tally.value.into(), tally.count.into()));
+        }
+        tally
+    }
+}
+
+fn tally<'a>(args: &Args<'a>, fold: Fold) -> Tally<'a> {
+    let (frame, algebra) = (args.frame, args.frame.algebra);
+    args.items.iter().flat_map(|operand| frame.parts(operand)).fold(Tally::none(algebra), |tally, part| match &part {
+        Operand::Area(area) => fold.join(tally, fold.over_area(frame, frame.clip(*area))),
+        Operand::Array(array) => array.items.iter().fold(tally, |tally, item| fold.join(tally, fold.one(algebra, item, false))),
+        single => fold.join(tally, fold.one(algebra, &frame.scalar(single), true)),
+    })
+}
+
+fn count_blank<'a>(args: &Args<'a>) -> Term<'a> {
+    let (algebra, (rows, columns)) = (args.frame.algebra, args.get(0).shape());
+    let array = args.array(0);
+    let beyond = (rows * columns - array.items.len()) as f64;
+    algebra.sum(array.items.iter().map(|item| algebra.read(item, &LOOKS_EMPTY))) + beyond
+}
+
+/// The functions that `SUBTOTAL` and `AGGREGATE` number from 1.
+const NUMBERED: [&str; 19] = [
+    "AVERAGE", "COUNT", "COUNTA", "MAX", "MIN", "PRODUCT", "STDEV", "STDEVP", "SUM", "VAR", "VARP", "MEDIAN", "MODE",
+    "LARGE", "SMALL", "PERCENTILE", "QUARTILE", "PERCENTILE.EXC", "QUARTILE.EXC",
+];
+
+struct Skip {
+    hidden_rows: bool,
+    errors: bool,
+    subtotals: bool,
+}
+
+fn subtotal(args: &Args) -> Computed {
+    Ok(args.frame.cases(args.number(0), (0, 112), |number| match number {
+        1..=11 | 101..=111 => {
+            let skip = Skip { hidden_rows: number > 100, errors: false, subtotals: true };
+            numbered(args.frame, number % 100, &args.items[1..], &[], &skip)
+        }
+        _ => ErrorKind::Value.into(),
+    }))
+}
+
+fn aggregate(args: &Args) -> Computed {
+    let with_options = |number, options: i64| {
+        let skip = Skip { hidden_rows: options & 1 != 0, errors: options & 2 != 0, subtotals: options < 4 };
+        match (number, options, args.items.len()) {
+            (1..=13, 0..=7, _) => numbered(args.frame, number, &args.items[2..], &[], &skip),
+            (14..=19, 0..=7, 4) => numbered(args.frame, number, &args.items[2..3], &args.items[3..], &skip),
+            _ => ErrorKind::Value.into(),
+        }
+    };
+    let with_number = |number| args.frame.cases(args.number(1), (-1, 8), |options| with_options(number, options));
+    Ok(args.frame.cases(args.number(0), (0, 20), with_number))
+}
+
+fn numbered(frame: &Frame, number: i64, ranges: &[Operand], more: &[Operand], skip: &Skip) -> Operand {
+    let (algebra, workbook) = (frame.algebra, frame.formulas.workbook);
+    let skips = |cell: CellId| {
+        let sheet = workbook.sheet(cell.sheet);
+        let text = workbook.formula(cell).map(|formula| formula.text.to_uppercase()).unwrap_or_default();
+        ((skip.hidden_rows || sheet.filtered) && sheet.hidden_rows.binary_search(&cell.row).is_ok())
+            || (skip.subtotals && (text.contains("SUBTOTAL(") || text.contains("AGGREGATE(")))
+    };
+    let mut items = vec![Scalar::BLANK];
+    for part in ranges.iter().flat_map(|operand| frame.parts(operand)) {
+        match part {
+            Operand::Area(area) => frame.for_each_in(area, |cell, item| items.extend((!skips(cell)).then_some(item))),
+            other => items.extend_from_slice(&frame.array(&other).items),
+        }
+    }
+    if skip.errors {
+        let blank_if_error = |item: Scalar| algebra.select(algebra.read(&item, &IS_ERROR), Scalar::BLANK, item);
+        items = items.into_iter().map(blank_if_error).collect();
+    }
+    let kept = Operand::from(Array { columns: 1, items, clipped: false });
+    frame.call_with(NUMBERED[number as usize - 1], &[&[kept], more].concat())
+}

@@ -1,0 +1,230 @@
+//! `SUMIF`, `COUNTIFS` and their kin, and the criteria that they take.
+
+use std::rc::Rc;
+
+use super::Body::Number;
+use super::Entry;
+use super::aggregate::{Fold, Tally};
+use super::information::is_kind;
+use super::lift::JOIN;
+use crate::formula::algebra::{Algebra, Scalar, Term, order};
+use crate::formula::coerce::parse_number;
+use crate::formula::engine::{Args, Array, Operand};
+use crate::formula::syntax::Comparison;
+use crate::formula::wildcard::Pattern;
+use crate::workbook::{Area, ErrorKind, Value};
+
+pub const FUNCTIONS: &[Entry] = &[
+    ("COUNTIF", "rv", Number(count)),
+    ("COUNTIFS", "rv*rv", Number(count)),
+    ("SUMIF", "rv|r", Number(|args| with_one_criterion(args).value)),
+    ("AVERAGEIF", "rv|r", Number(|args| with_one_criterion(args).mean())),
+    ("SUMIFS", "rrv*rv", Number(|args| with_criteria(args, Fold::Sum).value)),
+    ("AVERAGEIFS", "rrv*rv", Number(|args| with_criteria(args, Fold::Sum).mean())),
+    ("MINIFS", "rrv*rv", Number(|args| with_criteria(args, Fold::Min).value)),
+    ("MAXIFS", "rrv*rv", Number(|args| with_criteria(args, Fold::Max).value)),
+];
+
+const OPERATORS: [(&str, Comparison); 6] = [
+    ("<=", Comparison::AtMost),
+    (">=", Comparison::AtLeast),
+    ("<>", Comparison::NotEqual),
+    ("<", Comparison::Less),
+    (">", Comparison::Greater),
+    ("=", Comparison::Equal),
+];
+
+/// A criterion that does not depend on decisions.
+struct Known {
+    comparison: Comparison,
+    /// Blank for a lone `=` or `<>`.
+    value: Value,
+    pattern: Option<Pattern>,
+}
+
+impl Known {
+    fn new(criterion: &Value) -> Self {
+        let Value::Text(text) = criterion else {
+            let value = if *criterion == Value::Blank { 0.0.into() } else { criterion.clone() };
+            return Self { comparison: Comparison::Equal, value, pattern: None };
+        };
+        let signed = OPERATORS.iter().find_map(|(sign, comparison)| Some((*comparison, text.strip_prefix(sign)?)));
+        let (comparison, rest) = signed.unwrap_or((Comparison::Equal, text));
+        let spelled = |word: &str| rest.eq_ignore_ascii_case(word);
+        let value = match parse_number(rest) {
+            Some(number) => number.into(),
+            None if rest.is_empty() && signed.is_some() => Value::Blank,
+            None if spelled("true") || spelled("false") => spelled("true").into(),
+            None => ErrorKind::ALL.into_iter().find(|kind| spelled(kind.text())).map_or(rest.into(), Value::from),
+        };
+        Self { comparison, pattern: rest.contains(['*', '?', '~']).then(|| Pattern::new(rest)), value }
+    }
+
+    fn accepts(&self, item: &Value) -> bool {
+        let same_kind = std::mem::discriminant(item) == std::mem::discriminant(&self.value);
+        let equal = match (&self.value, item, self.comparison) {
+            (Value::Number(number), Value::Text(text), Comparison::Equal) => parse_number(text) == Some(*number),
+            (Value::Text(text), Value::Blank, Comparison::Equal) => text.is_empty(),
+            (Value::Text(_), Value::Text(text), Comparison::Equal | Comparison::NotEqual) if let Some(pattern) = &self.pattern => {
+                pattern.matches(text)
+            }
+            (.., Comparison::Equal | Comparison::NotEqual) => {
+                same_kind && order(item, &self.value).map_or(*item == self.value, |order| order.is_eq())
+            }
+            _ => return same_kind && order(item, &self.value).is_ok_and(|order| self.comparison.accepts(order)),
+        };
+        equal == (self.comparison == Comparison::Equal)
+    }
+}
+
+enum Criterion<'a> {
+    Known(Known),
+    /// A comparison with an unknown number that is never an error.
+    Number(Comparison, Term<'a>),
+    Choice(Term<'a>, Vec<Self>),
+    Opaque,
+}
+
+impl<'a> Criterion<'a> {
+    fn new(algebra: &'a Algebra, criterion: &Scalar) -> Self {
+        let number = |comparison, node| match algebra.term(node) {
+            number if number.range().errors == 0 => Self::Number(comparison, number),
+            _ => Self::Opaque,
+        };
+        match criterion {
+            Scalar::Known(value) => Self::Known(Known::new(value)),
+            Scalar::Number(node) => number(Comparison::Equal, *node),
+            Scalar::Derived(id) => {
+                let parts = algebra.text_and_number(*id, JOIN);
+                let signed = parts.and_then(|(text, node)| Some((OPERATORS.iter().find(|(sign, _)| **sign == *text)?.1, node)));
+                signed.map_or(Self::Opaque, |(comparison, node)| number(comparison, node))
+            }
+            Scalar::Choice(_) | Scalar::Logical(_) => algebra.cases(criterion).map_or(Self::Opaque, |(index, values)| {
+                Self::Choice(index, values.iter().map(|value| Self::Known(Known::new(value))).collect())
+            }),
+        }
+    }
+
+    /// Whether an item meets it, if that can be said without an opaque node.
+    fn accepts(&self, algebra: &'a Algebra, item: &Scalar) -> Option<Term<'a>> {
+        let by_default = |comparison| f64::from(comparison == Comparison::NotEqual);
+        let compare = |item: Term<'a>, comparison, other: Term<'a>| {
+            item.is_error().select(by_default(comparison), item.compare(comparison, other))
+        };
+        let pick = |index: Term<'a>, arms: Option<Vec<Term<'a>>>| Some(index.pick(&arms?));
+        match (self, item) {
+            (Self::Known(known), Scalar::Known(item)) => Some(algebra.term(f64::from(known.accepts(item)))),
+            (Self::Opaque, _) | (_, Scalar::Derived(_)) => None,
+            (Self::Choice(index, arms), _) => pick(*index, arms.iter().map(|arm| arm.accepts(algebra, item)).collect()),
+            (_, Scalar::Choice(choice)) => {
+                pick(algebra.term(choice.index), choice.arms.iter().map(|arm| self.accepts(algebra, arm)).collect())
+            }
+            (Self::Known(known), Scalar::Number(node) | Scalar::Logical(node)) => {
+                let term = algebra.term(*node);
+                Some(match (&known.value, item, known.comparison) {
+                    (Value::Number(number), Scalar::Number(_), comparison) => compare(term, comparison, algebra.term(*number)),
+                    (Value::Bool(truth), Scalar::Logical(_), comparison) => compare(term, comparison, algebra.term(f64::from(*truth))),
+                    (Value::Error(kind), _, Comparison::Equal) => is_kind(term, *kind),
+                    (Value::Error(kind), _, Comparison::NotEqual) => !is_kind(term, *kind),
+                    (.., comparison) => algebra.term(by_default(comparison)),
+                })
+            }
+            (&Self::Number(comparison, number), _) => Some(match item {
+                Scalar::Number(_) | Scalar::Known(Value::Number(_)) => compare(algebra.number(item), comparison, number),
+                Scalar::Known(Value::Text(text)) if let (Comparison::Equal, Some(typed)) = (comparison, parse_number(text)) => {
+                    number.equals(typed)
+                }
+                _ => algebra.term(by_default(comparison)),
+            }),
+        }
+    }
+}
+
+/// Pairs of a range and a criterion, all of which must be met.
+struct Filter<'a> {
+    algebra: &'a Algebra,
+    tests: Vec<(Rc<Array>, Scalar, Criterion<'a>)>,
+    shape: (usize, usize),
+}
+
+impl<'a> Filter<'a> {
+    fn new(args: &Args<'a>, pairs: &[Operand]) -> Result<Self, ErrorKind> {
+        let (frame, shape) = (args.frame, pairs[0].shape());
+        let test = |pair: &[Operand]| match pair {
+            [range, criterion] if range.as_table()?.shape() == shape => {
+                let criterion = frame.scalar(criterion);
+                Ok((frame.array(range), criterion.clone(), Criterion::new(frame.algebra, &criterion)))
+            }
+            _ => Err(ErrorKind::Value),
+        };
+        Ok(Self { algebra: frame.algebra, tests: pairs.chunks(2).map(test).collect::<Result<_, _>>()?, shape })
+    }
+
+    /// The rows and columns beyond which these arrays and the filter's own are all blank.
+    fn extent(&self, more: Option<&Array>) -> (usize, usize) {
+        let arrays = self.tests.iter().map(|(array, ..)| array.as_ref()).chain(more);
+        arrays.fold((1, 1), |(rows, columns), array| (rows.max(array.rows()), columns.max(array.columns)))
+    }
+
+    fn passes(&self, row: usize, column: usize) -> Term<'a> {
+        let algebra = self.algebra;
+        let mut passes = algebra.term(1.0);
+        for (array, given, criterion) in &self.tests {
+            let item = array.at(row, column);
+            passes = passes.and(criterion.accepts(algebra, item).unwrap_or_else(|| {
+                let run = |pair: &[Value]| Known::new(&pair[0]).accepts(&pair[1]).into();
+                algebra.condition(&algebra.derive("criterion", &[given.clone(), item.clone()], run))
+            }));
+            if passes.known() == Some(0.0) {
+                break;
+            }
+        }
+        passes
+    }
+
+    fn fold(&self, values: &Array, fold: Fold) -> Tally<'a> {
+        let (rows, columns) = self.extent(Some(values));
+        (0..rows * columns).map(|position| (position / columns, position % columns)).fold(Tally::none(self.algebra), |tally, (row, column)| {
+            match self.passes(row, column) {
+                passes if passes.known() == Some(0.0) => tally,
+                passes => fold.join(tally, Tally::in_range(self.algebra, values.at(row, column)).only_if(passes)),
+            }
+        })
+    }
+}
+
+fn failed<'a>(args: &Args<'a>, kind: ErrorKind) -> Tally<'a> {
+    Tally { value: args.term(kind), count: args.term(1.0) }
+}
+
+fn count<'a>(args: &Args<'a>) -> Term<'a> {
+    let count = |filter: Filter<'a>| {
+        let (rows, columns) = filter.extent(None);
+        let within = filter.algebra.sum((0..rows * columns).map(|position| filter.passes(position / columns, position % columns)));
+        match (filter.shape.0 * filter.shape.1).saturating_sub(rows * columns) {
+            0 => within,
+            beyond => within + filter.passes(rows, columns) * beyond as f64,
+        }
+    };
+    Filter::new(args, args.items).map_or_else(|kind| args.term(kind), count)
+}
+
+fn with_one_criterion<'a>(args: &Args<'a>) -> Tally<'a> {
+    let (rows, columns) = args.get(0).shape();
+    let values = match args.get(2) {
+        Operand::Omitted => args.get(0).clone(),
+        Operand::Area(area) => match area.first().offset(rows as i64 - 1, columns as i64 - 1) {
+            Some(last) => args.frame.computed(Area::spanning(area.first(), last)),
+            None => Operand::Area(*area),
+        },
+        other => other.clone(),
+    };
+    Filter::new(args, &args.items[..2]).map_or_else(|kind| failed(args, kind), |filter| filter.fold(&args.frame.array(&values), Fold::Sum))
+}
+
+fn with_criteria<'a>(args: &Args<'a>, fold: Fold) -> Tally<'a> {
+    match Filter::new(args, &args.items[1..]) {
+        Ok(filter) if filter.shape == args.get(0).shape() => filter.fold(&args.array(0), fold),
+        other => failed(args, other.err().unwrap_or(ErrorKind::Value)),
+    }
+}

@@ -1,0 +1,45 @@
+//! The time value of money, in the forms that are linear in their amounts.
+
+use super::Body::Number;
+use super::Entry;
+use super::statistics::samples;
+use crate::formula::algebra::Term;
+use crate::formula::engine::Args;
+use crate::workbook::ErrorKind;
+
+pub const FUNCTIONS: &[Entry] = &[
+    ("NPV", "vr*r", Number(net_present_value)),
+    ("FV", "vvv|vv", Number(future_value)),
+    ("PV", "vvv|vv", Number(present_value)),
+    ("PMT", "vvv|vv", Number(payment)),
+];
+
+fn net_present_value<'a>(args: &Args<'a>) -> Term<'a> {
+    let (growth, mut periods) = (args.number(0) + 1.0, args.term(0.0));
+    args.frame.algebra.sum(samples(args, &args.items[1..]).into_iter().map(|flow| {
+        periods = periods + flow.count;
+        flow.value / growth.power(periods)
+    }))
+}
+
+/// What 1 now, and 1 every period, have grown to by the end.
+fn factors<'a>(args: &Args<'a>) -> (Term<'a>, Term<'a>) {
+    let (rate, periods, in_advance) = (args.number(0), args.number(1), args.number(4).truth());
+    let growth = (rate + 1.0).power(periods);
+    (growth, rate.equals(0.0).select(periods, (growth - 1.0) / rate * (rate * in_advance + 1.0)))
+}
+
+fn future_value<'a>(args: &Args<'a>) -> Term<'a> {
+    let (growth, annuity) = factors(args);
+    -(args.number(3) * growth + args.number(2) * annuity)
+}
+
+fn present_value<'a>(args: &Args<'a>) -> Term<'a> {
+    let (growth, annuity) = factors(args);
+    -(args.number(3) + args.number(2) * annuity) / growth
+}
+
+fn payment<'a>(args: &Args<'a>) -> Term<'a> {
+    let (growth, annuity) = factors(args);
+    args.number(1).equals(0.0).select(ErrorKind::Num, -(args.number(3) + args.number(2) * growth) / annuity)
+}

@@ -1,0 +1,144 @@
+//! Functions that give references, or tell of them.
+
+use super::Body::General;
+use super::{Computed, Entry};
+use crate::formula::algebra::{Scalar, Term};
+use crate::formula::engine::{Args, Array, Operand};
+use crate::formula::fault::FaultKind;
+use crate::formula::syntax::Tree;
+use crate::workbook::{Area, ErrorKind, FormulaKind, MAX_COLUMNS, MAX_ROWS, Value};
+
+pub const FUNCTIONS: &[Entry] = &[
+    ("INDEX", "av|vv", General(index)),
+    ("OFFSET", "rvv|vv", General(offset)),
+    ("INDIRECT", "v|v", General(indirect)),
+    ("ROW", "|r", General(|args| numbering(args, |area| Array::build(area.rows() as usize, 1, from(area.top))))),
+    ("COLUMN", "|r", General(|args| numbering(args, |area| Array::build(1, area.columns() as usize, from(area.left))))),
+    ("ROWS", "a", General(|args| Ok(Scalar::from(args.get(0).as_table()?.shape().0 as f64).into()))),
+    ("COLUMNS", "a", General(|args| Ok(Scalar::from(args.get(0).as_table()?.shape().1 as f64).into()))),
+    ("FORMULATEXT", "r", General(formula_text)),
+    ("ANCHORARRAY", "r", General(spill)),
+    ("SINGLE", "r", General(|args| Ok(args.scalar(0).into()))),
+];
+
+fn area(args: &Args) -> Result<Area, ErrorKind> {
+    if let Operand::Area(area) = args.get(0).as_table()? { Ok(*area) } else { Err(ErrorKind::Value) }
+}
+
+fn index(args: &Args) -> Computed {
+    let parts = args.frame.parts(args.get(0));
+    Ok(args.frame.cases(args.number_or(3, 1.0), (0, parts.len() as i64 + 1), |number| {
+        let table = usize::try_from(number - 1).ok().and_then(|position| parts.get(position));
+        table.ok_or(ErrorKind::Ref).and_then(Operand::as_table).map_or_else(Operand::from, |table| index_into(args, table))
+    }))
+}
+
+fn index_into(args: &Args, table: &Operand) -> Operand {
+    let (frame, (rows, columns)) = (args.frame, table.shape());
+    let (row, column) = match args.items.len() {
+        2 if rows == 1 => (args.term(1.0), args.number(1).truncated()),
+        _ => (args.number(1).truncated(), args.number(2).truncated()),
+    };
+    let inside = |place: Term, count: usize| place.known().is_none() && place.range().low >= 1.0 && place.range().high <= count as f64;
+    if inside(row, rows) && inside(column, columns) {
+        // One table of all the cells, instead of a choice between tables of rows.
+        let position = row * columns as f64 + column - (columns + 1) as f64;
+        let cell = |position| table.block((position as usize / columns, position as usize % columns), (1, 1));
+        return frame.cases(position, (0, (rows * columns) as i64 - 1), cell);
+    }
+    // 0 stands for every row or column.
+    let span = |place: i64, count: usize| match place {
+        0 => Ok((0, count)),
+        ..0 => Err(ErrorKind::Value),
+        _ if place as usize > count => Err(ErrorKind::Ref),
+        _ => Ok((place as usize - 1, 1)),
+    };
+    let block = |row, column| {
+        let ((top, height), (left, width)) = (span(row, rows)?, span(column, columns)?);
+        Ok(table.block((top, left), (height, width)))
+    };
+    frame.cases(row, (-1, rows as i64 + 1), |row| {
+        frame.cases(column, (-1, columns as i64 + 1), |column| block(row, column).unwrap_or_else(|kind: ErrorKind| kind.into()))
+    })
+}
+
+fn offset(args: &Args) -> Computed {
+    let (frame, base) = (args.frame, area(args)?);
+    let size = |position, default: u32| if args.is_given(position) { args.number(position) } else { args.term(f64::from(default)) };
+    let (height, width) = (size(3, base.rows()), size(4, base.columns()));
+    let moved = |rows: i64, columns: i64, height: i64, width: i64| {
+        let first = base.first().offset(rows, columns).filter(|_| height != 0 && width != 0)?;
+        Some(Area::spanning(first, first.offset(height - height.signum(), width - width.signum())?))
+    };
+    // Past the sheet's last cell every offset gives the same: empty cells.
+    let corner = frame.corner(base.sheet);
+    let (down, across) = (i64::from(corner.row.min(MAX_ROWS - 3)) + 2, i64::from(corner.column.min(MAX_COLUMNS - 3)) + 2);
+    Ok(frame.cases(args.number(1), (-i64::from(base.top) - 1, down), |rows| {
+        frame.cases(args.number(2), (-i64::from(base.left) - 1, across), |columns| {
+            frame.cases(height, (-down - 1, down), |height| {
+                frame.cases(width, (-across - 1, across), |width| {
+                    moved(rows, columns, height, width).map_or(ErrorKind::Ref.into(), |area| frame.computed(area))
+                })
+            })
+        })
+    }))
+}
+
+fn indirect(args: &Args) -> Computed {
+    let frame = args.frame;
+    let unsupported = |what: &str| Ok(frame.fail(FaultKind::Unsupported(what.into())).into());
+    if args.number_or(1, 1.0).known().is_none_or(|a1_style| a1_style == 0.0) {
+        return unsupported("INDIRECT in R1C1 style");
+    }
+    let Some((index, texts)) = frame.algebra.cases(&args.scalar(0)) else {
+        return unsupported("INDIRECT of a text that decisions can change in many ways");
+    };
+    let resolve = |text: &Value| match text {
+        Value::Text(text) => match frame.formulas.parse(text, frame.here).as_ref().map(|expression| &*expression.tree) {
+            Ok(tree @ (Tree::Reference(_) | Tree::Name(..) | Tree::Unusable(_))) => match frame.evaluate(tree) {
+                Operand::Area(area) => frame.computed(area),
+                _ => ErrorKind::Ref.into(),
+            },
+            _ => ErrorKind::Ref.into(),
+        },
+        Value::Error(kind) => (*kind).into(),
+        _ => ErrorKind::Ref.into(),
+    };
+    Ok(frame.switch(index, texts.iter().map(resolve).collect()))
+}
+
+/// Numbers a single row or column from this one, which counts from 0.
+fn from(first: u32) -> impl Fn(usize, usize) -> Scalar {
+    move |row, column| (f64::from(first + 1) + (row + column) as f64).into()
+}
+
+fn numbering(args: &Args, number: fn(Area) -> Array) -> Computed {
+    let frame = args.frame;
+    let own = match frame.formulas.workbook.formula(frame.here).map(|formula| formula.kind) {
+        Some(FormulaKind::Array(area)) => area,
+        _ => frame.here.into(),
+    };
+    let whole = if args.is_given(0) { area(args)? } else { own };
+    let area = if frame.is_many(&Operand::Area(whole)) { frame.readable(whole) } else { whole.first().into() };
+    Ok(Array { clipped: area != whole && area.size() > 1, ..number(area) }.into())
+}
+
+fn formula_text(args: &Args) -> Computed {
+    let cell = area(args)?.first();
+    let formula = args.frame.formulas.workbook.formula(cell).ok_or(ErrorKind::NotAvailable)?;
+    let text = formula.text.replace("_xlfn.", "").replace("_xlws.", "").replace("_xlpm.", "");
+    Ok(match formula.kind {
+        FormulaKind::Array(_) => Scalar::from(format!("{{={text}}}")),
+        // The file spells a shared formula for its first cell only, and a table's columns in its own way.
+        FormulaKind::Plain if formula.anchor == cell && !text.contains('[') => Scalar::from(format!("={text}")),
+        _ => args.frame.fail(FaultKind::Unsupported("FORMULATEXT of a filled formula".into())),
+    }
+    .into())
+}
+
+fn spill(args: &Args) -> Computed {
+    match args.frame.formulas.workbook.formula(area(args)?.first()).map(|formula| formula.kind) {
+        Some(FormulaKind::Array(area)) => Ok(Operand::Area(area)),
+        _ => Err(ErrorKind::Ref),
+    }
+}

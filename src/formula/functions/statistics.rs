@@ -1,0 +1,147 @@
+//! Spread, correlation and order.
+
+use super::Body::Number;
+use super::Entry;
+use super::aggregate::{Fold, Tally};
+use super::matrix::pairs;
+use crate::formula::algebra::Term;
+use crate::formula::engine::{Args, Operand};
+use crate::workbook::ErrorKind;
+
+pub const FUNCTIONS: &[Entry] = &[
+    ("VAR VAR.S", "r*r", Number(|args| variance(args, 1.0))),
+    ("VARP VAR.P", "r*r", Number(|args| variance(args, 0.0))),
+    ("STDEV STDEV.S", "r*r", Number(|args| variance(args, 1.0).sqrt())),
+    ("STDEVP STDEV.P", "r*r", Number(|args| variance(args, 0.0).sqrt())),
+    ("DEVSQ", "r*r", Number(|args| sum_of_deviations(args, |x| x.squared()).value)),
+    ("AVEDEV", "r*r", Number(|args| sum_of_deviations(args, |x| x.abs()).mean())),
+    ("STANDARDIZE", "vvv", Number(standardize)),
+    ("COVAR COVARIANCE.P", "aa", Number(|args| paired(args, |m| m.xy / m.count))),
+    ("COVARIANCE.S", "aa", Number(|args| paired(args, |m| m.xy / (m.count - 1.0)))),
+    ("CORREL PEARSON", "aa", Number(|args| paired(args, |m| m.xy / (m.xx * m.yy).sqrt()))),
+    ("RSQ", "aa", Number(|args| paired(args, |m| m.xy.squared() / (m.xx * m.yy)))),
+    ("SLOPE", "aa", Number(|args| paired(args, |m| m.xy / m.xx))),
+    ("INTERCEPT", "aa", Number(|args| paired(args, |m| m.mean_y - m.xy / m.xx * m.mean_x))),
+    ("SMALL", "rv", Number(|args| Sorted::new(args, &args.items[..1]).at(args.number(1).ceiling()))),
+    ("LARGE", "rv", Number(large)),
+    ("MEDIAN", "r*r", Number(median)),
+    ("RANK RANK.EQ", "vr|v", Number(rank)),
+];
+
+/// One tally per item of the operands that may be a number.
+pub fn samples<'a>(args: &Args<'a>, operands: &[Operand]) -> Vec<Tally<'a>> {
+    let (frame, mut samples) = (args.frame, Vec::new());
+    for part in operands.iter().flat_map(|operand| frame.parts(operand)) {
+        match part {
+            Operand::Scalar(_) | Operand::Omitted => samples.push(Tally::direct(frame.algebra, &frame.scalar(&part))),
+            _ => samples.extend(frame.array(&part).items.iter().map(|item| Tally::in_range(frame.algebra, item))),
+        }
+    }
+    samples.retain(|sample| sample.count.known() != Some(0.0));
+    samples
+}
+
+fn total<'a>(args: &Args<'a>, fold: Fold, samples: impl IntoIterator<Item = Tally<'a>>) -> Tally<'a> {
+    samples.into_iter().fold(Tally::none(args.frame.algebra), |total, sample| fold.join(total, sample))
+}
+
+fn sum_of_deviations<'a>(args: &Args<'a>, measure: fn(Term) -> Term) -> Tally<'a> {
+    let samples = samples(args, args.items);
+    let mean = total(args, Fold::Sum, samples.iter().copied()).mean();
+    total(args, Fold::Sum, samples.iter().map(|x| Tally { value: measure(x.value - mean) * x.count, ..*x }))
+}
+
+fn variance<'a>(args: &Args<'a>, lost_degrees: f64) -> Term<'a> {
+    let squares = sum_of_deviations(args, |x| x.squared());
+    squares.value / (squares.count - lost_degrees).max(0.0)
+}
+
+fn standardize<'a>(args: &Args<'a>) -> Term<'a> {
+    args.number(2).above(0.0).select((args.number(0) - args.number(1)) / args.number(2), ErrorKind::Num)
+}
+
+/// Sums of products of deviations. The first argument is y.
+struct Moments<'a> {
+    count: Term<'a>,
+    mean_x: Term<'a>,
+    mean_y: Term<'a>,
+    xx: Term<'a>,
+    xy: Term<'a>,
+    yy: Term<'a>,
+}
+
+fn paired<'a>(args: &Args<'a>, result: fn(Moments<'a>) -> Term<'a>) -> Term<'a> {
+    let moments = |pairs: Vec<[Tally<'a>; 2]>| {
+        let [ys, xs] = [0, 1].map(|side| total(args, Fold::Sum, pairs.iter().map(|pair| pair[side])));
+        let deviations: Vec<_> = pairs.iter().map(|[y, x]| [(y.value - ys.mean()) * y.count, (x.value - xs.mean()) * x.count]).collect();
+        let sum = |a: usize, b: usize| args.frame.algebra.sum(deviations.iter().map(|pair| pair[a] * pair[b]));
+        Moments { count: xs.count, mean_x: xs.mean(), mean_y: ys.mean(), xx: sum(1, 1), xy: sum(0, 1), yy: sum(0, 0) }
+    };
+    pairs(args).map_or_else(|kind| args.term(kind), |pairs| result(moments(pairs)))
+}
+
+struct Sorted<'a> {
+    /// Ascending. Items that turn out not to be numbers come last.
+    values: Vec<Term<'a>>,
+    /// An error if any item is.
+    count: Term<'a>,
+}
+
+impl<'a> Sorted<'a> {
+    fn new(args: &Args<'a>, operands: &[Operand]) -> Self {
+        let samples = samples(args, operands);
+        let count = args.frame.algebra.sum(samples.iter().map(|sample| sample.value.replaced_by(0.0) + sample.count));
+        let largest = total(args, Fold::Max, samples.iter().copied()).value;
+        let mut values: Vec<Term> = samples.iter().map(|sample| sample.count.select(sample.value, largest)).collect();
+        match values.iter().map(|value| value.known()).collect::<Option<Vec<f64>>>() {
+            Some(mut known) => {
+                known.sort_by(f64::total_cmp);
+                values = known.into_iter().map(|number| args.term(number)).collect();
+            }
+            None => merge_exchange(&mut values),
+        }
+        Self { values, count }
+    }
+
+    /// Counted from 1.
+    fn at(&self, place: Term<'a>) -> Term<'a> {
+        let value = match place.known() {
+            Some(known) => self.values.get((known as usize).wrapping_sub(1)).copied().unwrap_or(place),
+            None => (place - 1.0).max(0.0).min(self.values.len() as f64 - 1.0).pick(&self.values),
+        };
+        self.count.below(place).or(place.below(1.0)).select(ErrorKind::Num, value)
+    }
+}
+
+/// Batcher's sorting network, which needs only `MIN` and `MAX`.
+fn merge_exchange(values: &mut [Term]) {
+    let count = values.len();
+    for run in (0..).map(|power| 1usize << power).take_while(|&run| run < count) {
+        for gap in (0..=run.ilog2()).rev().map(|power| 1usize << power) {
+            let starts = (gap % run..count - gap).step_by(2 * gap);
+            for low in starts.flat_map(|start| start..(start + gap).min(count - gap)) {
+                if low / (2 * run) == (low + gap) / (2 * run) {
+                    (values[low], values[low + gap]) = (values[low].min(values[low + gap]), values[low].max(values[low + gap]));
+                }
+            }
+        }
+    }
+}
+
+fn large<'a>(args: &Args<'a>) -> Term<'a> {
+    let sorted = Sorted::new(args, &args.items[..1]);
+    sorted.at(sorted.count + 1.0 - args.number(1).ceiling())
+}
+
+fn median<'a>(args: &Args<'a>) -> Term<'a> {
+    let sorted = Sorted::new(args, args.items);
+    let middle = (sorted.count + 1.0) / 2.0;
+    (sorted.at(middle.floor()) + sorted.at(middle.ceiling())) / 2.0
+}
+
+fn rank<'a>(args: &Args<'a>) -> Term<'a> {
+    let (x, ascending, samples) = (args.number(0), args.number(2).truth(), samples(args, &args.items[1..2]));
+    let ahead = samples.iter().map(|other| ascending.select(other.value.below(x), other.value.above(x)).and(other.count));
+    let found = samples.iter().fold(x.replaced_by(0.0), |found, other| found.or(other.value.equals(x).and(other.count)));
+    found.select(args.frame.algebra.sum(ahead) + 1.0, ErrorKind::NotAvailable)
+}

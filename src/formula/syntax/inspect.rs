@@ -1,0 +1,111 @@
+//! What can be told of a formula without evaluating it.
+
+use std::sync::Arc;
+
+use super::{Expression, Formulas, Operator, Tree};
+use crate::formula::fault::Fault;
+use crate::workbook::{Area, CellId, FormulaKind, Value};
+
+/// The cells whose values a formula may read.
+#[derive(Debug, Default)]
+pub struct References {
+    /// In order of appearance.
+    pub areas: Vec<Area>,
+    /// Whether it also works out references of its own, with `OFFSET`, `INDIRECT` or the like.
+    pub dynamic: bool,
+}
+
+impl Formulas<'_> {
+    /// Empty for a cell without a formula.
+    pub fn references(&self, cell: CellId) -> Result<References, Fault> {
+        if let Some(FormulaKind::DataTable(area)) = self.workbook.formula(cell).map(|formula| formula.kind) {
+            // A data table reads the row above it and the column to its left.
+            let (top, left) = (area.top.saturating_sub(1), area.left.saturating_sub(1));
+            let areas = vec![Area { top, bottom: top, left, ..area }, Area { left, right: left, ..area }];
+            return Ok(References { areas, dynamic: false });
+        }
+        self.tree(cell).map_or(Ok(References::default()), |(tree, here)| Ok(self.references_in(tree?, here)))
+    }
+
+    pub fn references_of(&self, expression: &Expression) -> References {
+        self.references_in(&expression.tree, expression.here)
+    }
+
+    fn references_in(&self, tree: &Tree, here: CellId) -> References {
+        let (mut found, mut open, mut names) = (References::default(), vec![tree], Vec::new());
+        while let Some(tree) = open.pop() {
+            match tree {
+                Tree::Reference(reference) => found.areas.extend(reference.areas(here)),
+                Tree::Name(name, sheet) if !names.contains(&(name, sheet)) => {
+                    names.push((name, sheet));
+                    open.extend(self.named(name, sheet.unwrap_or(here.sheet)).and_then(|tree| tree.as_ref().ok()));
+                }
+                Tree::Negate(inner) => open.push(inner),
+                Tree::Chain(first, rest) => {
+                    found.dynamic |= rest.iter().any(|(operator, _)| *operator == Operator::Span);
+                    open.extend(rest.iter().rev().map(|(_, operand)| operand).chain([first.as_ref()]));
+                }
+                Tree::Call(name, arguments) => {
+                    let position_only = matches!(&**name, "ROW" | "COLUMN" | "ROWS" | "COLUMNS" | "FORMULATEXT" | "OFFSET")
+                        && matches!(arguments.first(), Some(Tree::Reference(_)));
+                    found.dynamic |= matches!(&**name, "OFFSET" | "INDIRECT") || stretches_its_range(name, arguments, here);
+                    open.extend(arguments.iter().skip(usize::from(position_only)).rev());
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// The distinct texts that the cell's formula chooses between, if that is all it does.
+    pub fn text_outcomes(&self, cell: CellId) -> Option<Vec<Arc<str>>> {
+        let mut texts = Vec::new();
+        for outcome in outcomes(self.tree(cell)?.0.ok()?) {
+            let Tree::Literal(Value::Text(text)) = outcome else { return None };
+            if !texts.contains(text) {
+                texts.push(text.clone());
+            }
+        }
+        Some(texts)
+    }
+
+    /// Whether the cell's formula can only give TRUE, FALSE or an error.
+    pub fn is_logical(&self, cell: CellId) -> bool {
+        let Some((Ok(tree), _)) = self.tree(cell) else { return false };
+        outcomes(tree).into_iter().all(|outcome| match outcome {
+            Tree::Literal(value) => matches!(value, Value::Bool(_)),
+            Tree::Chain(_, rest) => matches!(rest.last(), Some((Operator::Compare(_), _))),
+            Tree::Call(name, _) => crate::formula::functions::gives_logical(name),
+            _ => false,
+        })
+    }
+}
+
+/// `SUMIF` and `AVERAGEIF` give their last range the shape of their first.
+fn stretches_its_range(function: &str, arguments: &[Tree], here: CellId) -> bool {
+    let shape = |tree: &Tree| match tree {
+        Tree::Reference(reference) => reference.areas(here).next().map(|area| (area.rows(), area.columns())),
+        _ => None,
+    };
+    matches!((function, arguments), ("SUMIF" | "AVERAGEIF", [first, _, last]) if shape(first) != shape(last))
+}
+
+/// The arms at the ends of a formula's branches.
+fn outcomes(tree: &Tree) -> Vec<&Tree> {
+    static FALSE: Tree = Tree::Literal(Value::Bool(false));
+    let (mut found, mut open) = (Vec::new(), vec![tree]);
+    while let Some(tree) = open.pop() {
+        let Tree::Call(name, arguments) = tree else {
+            found.push(tree);
+            continue;
+        };
+        match (&**name, &arguments[..]) {
+            ("IF", [_, then]) => open.extend([&FALSE, then]),
+            ("IF" | "CHOOSE", [_, arms @ ..]) | ("IFERROR" | "IFNA", arms) => open.extend(arms.iter().rev()),
+            ("IFS", pairs) => open.extend(pairs.iter().skip(1).step_by(2).rev()),
+            ("LET", [.., result]) => open.push(result),
+            _ => found.push(tree),
+        }
+    }
+    found
+}

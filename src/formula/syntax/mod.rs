@@ -1,0 +1,76 @@
+//! A workbook's formulas as trees, each parsed when it is first needed.
+
+mod inspect;
+mod parse;
+mod structured;
+mod tree;
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+pub use inspect::References;
+pub use tree::{Comparison, Expression, Operator, Tree};
+
+use super::fault::{Fault, FaultKind};
+use crate::workbook::{CellId, FormulaKind, Workbook};
+
+type Parsed = OnceLock<Result<Tree, FaultKind>>;
+
+pub struct Formulas<'a> {
+    pub workbook: &'a Workbook,
+    /// By sheet, then by position in its formulas.
+    cells: Vec<Vec<Parsed>>,
+    /// By scope and name in capitals: the text, and its tree.
+    names: FxHashMap<(Option<u32>, String), (&'a str, Parsed)>,
+    widths: Vec<OnceLock<u32>>,
+}
+
+impl<'a> Formulas<'a> {
+    pub fn new(workbook: &'a Workbook) -> Self {
+        let tables = workbook.tables.iter().filter_map(|table| {
+            let data = Tree::Reference(structured::part_of(table, None)?);
+            Some(((None, table.name.to_uppercase()), ("", OnceLock::from(Ok(data)))))
+        });
+        let names = workbook.names.iter();
+        let names = names.map(|name| ((name.scope, name.name.to_uppercase()), (name.formula.as_str(), OnceLock::new())));
+        let unparsed = |count| std::iter::repeat_with(OnceLock::new).take(count).collect();
+        Self {
+            workbook,
+            cells: workbook.sheets.iter().map(|sheet| unparsed(sheet.formulas.len())).collect(),
+            names: tables.chain(names).collect(),
+            widths: vec![OnceLock::new(); workbook.sheets.len()],
+        }
+    }
+
+    /// Parses a formula that is in no cell, written as if it were in `anchor`.
+    pub fn parse(&self, text: &str, anchor: CellId) -> Result<Expression, Fault> {
+        let tree = parse::parse(text, anchor, self.workbook).map_err(|kind| Fault { cell: None, kind })?;
+        Ok(Expression { tree: Arc::new(tree), here: anchor })
+    }
+
+    /// The cell's formula, if it has one, and the cell that its relative references count from.
+    pub(super) fn tree(&self, cell: CellId) -> Option<(Result<&Tree, Fault>, CellId)> {
+        let index = self.workbook.cell(cell)?.formula? as usize;
+        let formula = self.workbook.sheet(cell.sheet).formulas.get(index)?;
+        let parsed = self.cells[cell.sheet as usize][index].get_or_init(|| match formula.kind {
+            FormulaKind::DataTable(_) => Err(FaultKind::Unsupported("a what-if data table".into())),
+            _ => parse::parse(&formula.text, formula.anchor, self.workbook),
+        });
+        let here = if formula.kind == FormulaKind::Plain { cell } else { formula.anchor };
+        Some((parsed.as_ref().map_err(|kind| Fault { cell: Some(here), kind: kind.clone() }), here))
+    }
+
+    /// What a name in capitals means on a sheet.
+    pub(super) fn named(&self, name: &str, sheet: u32) -> Option<&Result<Tree, FaultKind>> {
+        let (text, parsed) = [Some(sheet), None].into_iter().find_map(|scope| self.names.get(&(scope, name.into())))?;
+        Some(parsed.get_or_init(|| parse::parse(text, CellId::new(sheet, 0, 0), self.workbook)))
+    }
+
+    /// The last row and the last column in use.
+    pub(super) fn corner(&self, sheet: u32) -> CellId {
+        let cells = &self.workbook.sheet(sheet).cells;
+        let width = self.widths[sheet as usize].get_or_init(|| cells.iter().map(|cell| cell.column).max().unwrap_or(0));
+        CellId::new(sheet, cells.last().map_or(0, |cell| cell.row), *width)
+    }
+}
