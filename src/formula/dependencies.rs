@@ -121,34 +121,15 @@ fn expand(formulas: &Formulas, area: Area, dynamic: &mut impl FnMut(CellId) -> V
     } else if is_block(workbook, area) {
         let formula_cells = workbook.cells_in(area).filter(|(_, cell)| cell.formula.is_some());
         (Kind::Block, formula_cells.map(|(id, _)| id.into()).collect())
-    } else if area.rows() > 1 {
-        let top = split_point(area.top, area.bottom + 1);
-        (Kind::Split, vec![Area { bottom: top - 1, ..area }, Area { top, ..area }])
     } else {
-        let left = split_point(area.left, area.right + 1);
-        (Kind::Split, vec![Area { right: left - 1, ..area }, Area { left, ..area }])
+        (Kind::Split, area.halves().into())
     }
 }
 
 /// Counting costs a step per row, so a tall area is counted only if it is one that others will share.
 fn is_block(workbook: &Workbook, area: Area) -> bool {
-    (area.rows() <= BLOCK_CELLS || is_aligned(area.top, area.bottom + 1))
+    (area.rows() <= BLOCK_CELLS || area.has_aligned_rows())
         && workbook.cells_in(area).nth(BLOCK_CELLS as usize).is_none()
-}
-
-fn is_aligned(start: u32, end: u32) -> bool {
-    (end - start).is_power_of_two() && start.is_multiple_of(end - start)
-}
-
-/// Halves an aligned span. From any other it peels the smallest aligned piece, as a Fenwick tree does.
-fn split_point(start: u32, end: u32) -> u32 {
-    if is_aligned(start, end) {
-        start.midpoint(end)
-    } else if start.trailing_zeros() < end.trailing_zeros() {
-        start + (1 << start.trailing_zeros())
-    } else {
-        end - (1 << end.trailing_zeros())
-    }
 }
 
 /// A search that remembers where it has been, so that many calls together cost one pass.

@@ -119,10 +119,45 @@ impl Area {
         })
     }
 
+    pub fn whole_sheet(sheet: u32) -> Self {
+        Self { sheet, top: 0, left: 0, bottom: MAX_ROWS - 1, right: MAX_COLUMNS - 1 }
+    }
+
+    /// Splits more than one cell in two at a round position, so that overlapping areas share most of their pieces.
+    pub fn halves(self) -> [Self; 2] {
+        if self.rows() > 1 {
+            let top = split_point(self.top, self.bottom + 1);
+            [Self { bottom: top - 1, ..self }, Self { top, ..self }]
+        } else {
+            let left = split_point(self.left, self.right + 1);
+            [Self { right: left - 1, ..self }, Self { left, ..self }]
+        }
+    }
+
+    /// Whether its rows are a span that [`Self::halves`] gives to many areas.
+    pub fn has_aligned_rows(self) -> bool {
+        is_aligned(self.top, self.bottom + 1)
+    }
+
     /// Every position, row by row.
     pub fn cells(self) -> impl Iterator<Item = CellId> {
         (self.top..=self.bottom)
             .flat_map(move |row| (self.left..=self.right).map(move |column| CellId::new(self.sheet, row, column)))
+    }
+}
+
+fn is_aligned(start: u32, end: u32) -> bool {
+    (end - start).is_power_of_two() && start.is_multiple_of(end - start)
+}
+
+/// Halves an aligned span. From any other it peels the smallest aligned piece, as a Fenwick tree does.
+fn split_point(start: u32, end: u32) -> u32 {
+    if is_aligned(start, end) {
+        start.midpoint(end)
+    } else if start.trailing_zeros() < end.trailing_zeros() {
+        start + (1 << start.trailing_zeros())
+    } else {
+        end - (1 << end.trailing_zeros())
     }
 }
 

@@ -81,6 +81,11 @@ impl Workbook {
         self.sheet(area.sheet).cells_in(area).map(move |cell| (id(cell), cell))
     }
 
+    /// A sheet's cells that have a formula, row by row.
+    pub fn formula_cells(&self, sheet: u32) -> impl Iterator<Item = CellId> {
+        self.cells_in(Area::whole_sheet(sheet)).filter(|(_, cell)| cell.formula.is_some()).map(|(id, _)| id)
+    }
+
     /// `Sheet!B4`, the sheet quoted as in a formula.
     pub fn address(&self, id: CellId) -> String {
         self.area_address(Area::from(id))

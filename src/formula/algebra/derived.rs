@@ -80,7 +80,9 @@ impl Algebra {
     pub fn text_and_number(&self, id: DerivedId, name: &str) -> Option<(Arc<str>, Node)> {
         let step = &self.steps.borrow().0[id.0];
         match &step.arguments[..] {
-            [Source::Known(Value::Text(text)), Source::Number(node)] if *step.name == *name => Some((text.clone(), *node)),
+            [Source::Known(Value::Text(text)), Source::Number(node)] if *step.name == *name => {
+                Some((text.clone(), *node))
+            }
             _ => None,
         }
     }
@@ -89,9 +91,10 @@ impl Algebra {
     pub fn cases(&self, scalar: &Scalar) -> Option<(Term<'_>, Vec<Value>)> {
         match scalar {
             Scalar::Known(value) => Some((self.term(0.0), vec![value.clone()])),
-            Scalar::Choice(choice) => {
-                Some((self.term(choice.index), choice.arms.iter().map(|arm| arm.known().cloned()).collect::<Option<_>>()?))
-            }
+            Scalar::Choice(choice) => Some((
+                self.term(choice.index),
+                choice.arms.iter().map(|arm| arm.known().cloned()).collect::<Option<_>>()?,
+            )),
             Scalar::Number(node) | Scalar::Logical(node) => {
                 let (term, range) = (self.term(*node), self.term(*node).range());
                 let value = if matches!(scalar, Scalar::Number(_)) { number_value } else { logical_value };
@@ -114,7 +117,8 @@ impl Algebra {
             }
             unknown.push((position, index, values));
         }
-        let mut values: Vec<Value> = arguments.iter().map(|argument| argument.known().cloned().unwrap_or_default()).collect();
+        let mut values: Vec<Value> =
+            arguments.iter().map(|argument| argument.known().cloned().unwrap_or_default()).collect();
         Some(self.each_case(&unknown, &mut values, function))
     }
 
@@ -186,7 +190,8 @@ impl Algebra {
         let function = move |inputs: &[f64]| {
             (reading.of_known)(&run(&program, inputs)).unwrap_or_else(|kind| error::value(kind as u8))
         };
-        let opaque = Opaque { key: key.into(), range: reading.range.or_errors(error::ANY), function: Arc::new(function) };
+        let opaque =
+            Opaque { key: key.into(), range: reading.range.or_errors(error::ANY), function: Arc::new(function) };
         let node = self.graph.borrow_mut().call(&opaque, &inputs);
         self.term(node)
     }

@@ -26,9 +26,12 @@ impl<'a> Frame<'a> {
                 _ => Operand::Union(reference.areas(self.here).collect()),
             },
             Tree::Name(name, sheet) => self.name(name, *sheet),
-            Tree::Negate(inner) => self.map(&[self.evaluate(inner)], &|x| (-self.algebra.number(&x[0])).into_number().into()),
+            Tree::Negate(inner) => {
+                self.map(&[self.evaluate(inner)], &|x| (-self.algebra.number(&x[0])).into_number().into())
+            }
             Tree::Chain(first, rest) => {
-                let apply = |left, (operator, right): &(Operator, Tree)| self.operate(*operator, left, self.evaluate(right));
+                let apply =
+                    |left, (operator, right): &(Operator, Tree)| self.operate(*operator, left, self.evaluate(right));
                 rest.iter().fold(self.evaluate(first), apply)
             }
             Tree::Call(name, arguments) => self.call(name, arguments),
@@ -158,10 +161,14 @@ impl<'a> Frame<'a> {
                 _ => function(&operands.iter().map(|operand| self.scalar(operand)).collect::<Vec<_>>()),
             };
         }
-        if let Some(result) = self.for_each_arm(operands, |_, operand| self.is_many(operand), |arms| self.map(arms, function)) {
+        if let Some(result) =
+            self.for_each_arm(operands, |_, operand| self.is_many(operand), |arms| self.map(arms, function))
+        {
             return result;
         }
-        let array = |operand| if self.is_many(operand) { self.array(operand) } else { self.array(&self.scalar(operand).into()) };
+        let array = |operand| {
+            if self.is_many(operand) { self.array(operand) } else { self.array(&self.scalar(operand).into()) }
+        };
         let arrays: Vec<_> = operands.iter().map(array).collect();
         let first = |items: &[Scalar]| self.scalar(&function(items).block((0, 0), (1, 1)));
         self.zip(&arrays, first).map_or_else(Operand::from, Operand::from)
@@ -191,7 +198,12 @@ impl<'a> Frame<'a> {
         Some(self.switch(self.algebra.term(index), results.collect()))
     }
 
-    fn over_switch(&self, index: crate::graph::Node, arms: &[Operand], function: impl Fn(&Operand) -> Operand) -> Operand {
+    fn over_switch(
+        &self,
+        index: crate::graph::Node,
+        arms: &[Operand],
+        function: impl Fn(&Operand) -> Operand,
+    ) -> Operand {
         match self.make_room(arms.len(), 16) {
             Ok(()) => self.switch(self.algebra.term(index), arms.iter().map(function).collect()),
             Err(kind) => kind.into(),

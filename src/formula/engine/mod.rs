@@ -7,6 +7,8 @@ mod call;
 mod evaluate;
 mod frame;
 mod operand;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -154,7 +156,11 @@ impl<'a> Engine<'a> {
                 return fault.map_or(Ok(result), |fault| Err(Fault::clone(&fault)));
             }
             while let Some(&cell) = stack.last() {
-                let pending = if matches!(self.slots.get(&cell), None | Some(Slot::Waiting)) { self.attempt(cell) } else { Vec::new() };
+                let pending = if matches!(self.slots.get(&cell), None | Some(Slot::Waiting)) {
+                    self.attempt(cell)
+                } else {
+                    Vec::new()
+                };
                 if pending.is_empty() {
                     stack.pop();
                 }
@@ -186,7 +192,9 @@ impl<'a> Engine<'a> {
                     let slot = self.excuse(cell, fault);
                     self.slots.insert(cell, slot);
                 }
-                None => self.slots.extend(array.unwrap_or(cell.into()).cells().zip(results.into_iter().map(Slot::Ready))),
+                None => {
+                    self.slots.extend(array.unwrap_or(cell.into()).cells().zip(results.into_iter().map(Slot::Ready)))
+                }
             }
         }
         pending
@@ -196,7 +204,8 @@ impl<'a> Engine<'a> {
     fn excuse(&mut self, cell: CellId, fault: Rc<Fault>) -> Slot {
         let saved = self.formulas.workbook.stored_value(cell);
         let unreadable = matches!(fault.kind, FaultKind::Syntax(_) | FaultKind::TooDeep);
-        if saved == Value::Blank || unreadable || self.is_affected(cell) {
+        // Scripts save an empty text where they have no result.
+        if saved == Value::Blank || saved == "".into() || unreadable || self.is_affected(cell) {
             return Slot::Faulty(fault);
         }
         self.excused.push(Fault::clone(&fault));
@@ -214,7 +223,8 @@ impl<'a> Engine<'a> {
                 return affected(&[cell]).contains(&cell);
             }
             let workbook = self.formulas.workbook;
-            let roots: Vec<CellId> = (0..workbook.sheets.len() as u32).flat_map(|sheet| workbook.formula_cells(sheet)).collect();
+            let roots: Vec<CellId> =
+                (0..workbook.sheets.len() as u32).flat_map(|sheet| workbook.formula_cells(sheet)).collect();
             self.all_affected = Some(affected(&roots));
         }
         self.all_affected.as_ref().is_some_and(|affected| affected.contains(&cell))

@@ -95,7 +95,10 @@ impl Array {
 
     /// Blank beyond its edges.
     pub fn at(&self, row: usize, column: usize) -> &Scalar {
-        self.items.get(row * self.columns + column).filter(|_| column < self.columns).unwrap_or(const { &Scalar::BLANK })
+        self.items
+            .get(row * self.columns + column)
+            .filter(|_| column < self.columns)
+            .unwrap_or(const { &Scalar::BLANK })
     }
 
     /// As an array formula sees it: a single row or column repeats, and beyond the edges is `#N/A`.

@@ -139,7 +139,9 @@ fn tally<'a>(args: &Args<'a>, fold: Fold) -> Tally<'a> {
     let (frame, algebra) = (args.frame, args.frame.algebra);
     args.items.iter().flat_map(|operand| frame.parts(operand)).fold(Tally::none(algebra), |tally, part| match &part {
         Operand::Area(area) => fold.join(tally, fold.over_area(frame, frame.clip(*area))),
-        Operand::Array(array) => array.items.iter().fold(tally, |tally, item| fold.join(tally, fold.one(algebra, item, false))),
+        Operand::Array(array) => {
+            array.items.iter().fold(tally, |tally, item| fold.join(tally, fold.one(algebra, item, false)))
+        }
         single => fold.join(tally, fold.one(algebra, &frame.scalar(single), true)),
     })
 }
@@ -153,8 +155,25 @@ fn count_blank<'a>(args: &Args<'a>) -> Term<'a> {
 
 /// The functions that `SUBTOTAL` and `AGGREGATE` number from 1.
 const NUMBERED: [&str; 19] = [
-    "AVERAGE", "COUNT", "COUNTA", "MAX", "MIN", "PRODUCT", "STDEV", "STDEVP", "SUM", "VAR", "VARP", "MEDIAN", "MODE",
-    "LARGE", "SMALL", "PERCENTILE", "QUARTILE", "PERCENTILE.EXC", "QUARTILE.EXC",
+    "AVERAGE",
+    "COUNT",
+    "COUNTA",
+    "MAX",
+    "MIN",
+    "PRODUCT",
+    "STDEV",
+    "STDEVP",
+    "SUM",
+    "VAR",
+    "VARP",
+    "MEDIAN",
+    "MODE",
+    "LARGE",
+    "SMALL",
+    "PERCENTILE",
+    "QUARTILE",
+    "PERCENTILE.EXC",
+    "QUARTILE.EXC",
 ];
 
 struct Skip {

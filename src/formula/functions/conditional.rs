@@ -65,7 +65,9 @@ impl Known {
         let equal = match (&self.value, item, self.comparison) {
             (Value::Number(number), Value::Text(text), Comparison::Equal) => parse_number(text) == Some(*number),
             (Value::Text(text), Value::Blank, Comparison::Equal) => text.is_empty(),
-            (Value::Text(_), Value::Text(text), Comparison::Equal | Comparison::NotEqual) if let Some(pattern) = &self.pattern => {
+            (Value::Text(_), Value::Text(text), Comparison::Equal | Comparison::NotEqual)
+                if let Some(pattern) = &self.pattern =>
+            {
                 pattern.matches(text)
             }
             (.., Comparison::Equal | Comparison::NotEqual) => {
@@ -96,12 +98,15 @@ impl<'a> Criterion<'a> {
             Scalar::Number(node) => number(Comparison::Equal, *node),
             Scalar::Derived(id) => {
                 let parts = algebra.text_and_number(*id, JOIN);
-                let signed = parts.and_then(|(text, node)| Some((OPERATORS.iter().find(|(sign, _)| **sign == *text)?.1, node)));
+                let signed =
+                    parts.and_then(|(text, node)| Some((OPERATORS.iter().find(|(sign, _)| **sign == *text)?.1, node)));
                 signed.map_or(Self::Opaque, |(comparison, node)| number(comparison, node))
             }
-            Scalar::Choice(_) | Scalar::Logical(_) => algebra.cases(criterion).map_or(Self::Opaque, |(index, values)| {
-                Self::Choice(index, values.iter().map(|value| Self::Known(Known::new(value))).collect())
-            }),
+            Scalar::Choice(_) | Scalar::Logical(_) => {
+                algebra.cases(criterion).map_or(Self::Opaque, |(index, values)| {
+                    Self::Choice(index, values.iter().map(|value| Self::Known(Known::new(value))).collect())
+                })
+            }
         }
     }
 
@@ -122,16 +127,24 @@ impl<'a> Criterion<'a> {
             (Self::Known(known), Scalar::Number(node) | Scalar::Logical(node)) => {
                 let term = algebra.term(*node);
                 Some(match (&known.value, item, known.comparison) {
-                    (Value::Number(number), Scalar::Number(_), comparison) => compare(term, comparison, algebra.term(*number)),
-                    (Value::Bool(truth), Scalar::Logical(_), comparison) => compare(term, comparison, algebra.term(f64::from(*truth))),
+                    (Value::Number(number), Scalar::Number(_), comparison) => {
+                        compare(term, comparison, algebra.term(*number))
+                    }
+                    (Value::Bool(truth), Scalar::Logical(_), comparison) => {
+                        compare(term, comparison, algebra.term(f64::from(*truth)))
+                    }
                     (Value::Error(kind), _, Comparison::Equal) => is_kind(term, *kind),
                     (Value::Error(kind), _, Comparison::NotEqual) => !is_kind(term, *kind),
                     (.., comparison) => algebra.term(by_default(comparison)),
                 })
             }
             (&Self::Number(comparison, number), _) => Some(match item {
-                Scalar::Number(_) | Scalar::Known(Value::Number(_)) => compare(algebra.number(item), comparison, number),
-                Scalar::Known(Value::Text(text)) if let (Comparison::Equal, Some(typed)) = (comparison, parse_number(text)) => {
+                Scalar::Number(_) | Scalar::Known(Value::Number(_)) => {
+                    compare(algebra.number(item), comparison, number)
+                }
+                Scalar::Known(Value::Text(text))
+                    if let (Comparison::Equal, Some(typed)) = (comparison, parse_number(text)) =>
+                {
                     number.equals(typed)
                 }
                 _ => algebra.term(by_default(comparison)),
@@ -184,12 +197,13 @@ impl<'a> Filter<'a> {
 
     fn fold(&self, values: &Array, fold: Fold) -> Tally<'a> {
         let (rows, columns) = self.extent(Some(values));
-        (0..rows * columns).map(|position| (position / columns, position % columns)).fold(Tally::none(self.algebra), |tally, (row, column)| {
-            match self.passes(row, column) {
+        (0..rows * columns).map(|position| (position / columns, position % columns)).fold(
+            Tally::none(self.algebra),
+            |tally, (row, column)| match self.passes(row, column) {
                 passes if passes.known() == Some(0.0) => tally,
                 passes => fold.join(tally, Tally::in_range(self.algebra, values.at(row, column)).only_if(passes)),
-            }
-        })
+            },
+        )
     }
 }
 
@@ -200,7 +214,9 @@ fn failed<'a>(args: &Args<'a>, kind: ErrorKind) -> Tally<'a> {
 fn count<'a>(args: &Args<'a>) -> Term<'a> {
     let count = |filter: Filter<'a>| {
         let (rows, columns) = filter.extent(None);
-        let within = filter.algebra.sum((0..rows * columns).map(|position| filter.passes(position / columns, position % columns)));
+        let within = filter
+            .algebra
+            .sum((0..rows * columns).map(|position| filter.passes(position / columns, position % columns)));
         match (filter.shape.0 * filter.shape.1).saturating_sub(rows * columns) {
             0 => within,
             beyond => within + filter.passes(rows, columns) * beyond as f64,
@@ -219,7 +235,8 @@ fn with_one_criterion<'a>(args: &Args<'a>) -> Tally<'a> {
         },
         other => other.clone(),
     };
-    Filter::new(args, &args.items[..2]).map_or_else(|kind| failed(args, kind), |filter| filter.fold(&args.frame.array(&values), Fold::Sum))
+    Filter::new(args, &args.items[..2])
+        .map_or_else(|kind| failed(args, kind), |filter| filter.fold(&args.frame.array(&values), Fold::Sum))
 }
 
 fn with_criteria<'a>(args: &Args<'a>, fold: Fold) -> Tally<'a> {

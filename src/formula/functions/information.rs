@@ -31,15 +31,25 @@ fn read<'a>(args: &Args<'a>, reading: &'static Reading) -> Term<'a> {
 }
 
 pub const fn test(name: &'static str, of_known: fn(&Value) -> Result<f64, ErrorKind>) -> Reading {
-    Reading { name, of_known, of_number: |x| x.algebra.term(0.0), of_logical: |x| x.algebra.term(0.0), range: Range::LOGICAL }
+    Reading {
+        name,
+        of_known,
+        of_number: |x| x.algebra.term(0.0),
+        of_logical: |x| x.algebra.term(0.0),
+        range: Range::LOGICAL,
+    }
 }
 
 pub const IS_BLANK: Reading = test("is blank", |value| Ok(f64::from(*value == Value::Blank)));
 const IS_TEXT: Reading = test("is text", |value| Ok(f64::from(matches!(value, Value::Text(_)))));
-pub const IS_NUMBER: Reading =
-    Reading { of_number: |x| !x.is_error(), ..test("is number", |value| Ok(f64::from(matches!(value, Value::Number(_))))) };
-const IS_LOGICAL: Reading =
-    Reading { of_logical: |x| !x.is_error(), ..test("is logical", |value| Ok(f64::from(matches!(value, Value::Bool(_))))) };
+pub const IS_NUMBER: Reading = Reading {
+    of_number: |x| !x.is_error(),
+    ..test("is number", |value| Ok(f64::from(matches!(value, Value::Number(_)))))
+};
+const IS_LOGICAL: Reading = Reading {
+    of_logical: |x| !x.is_error(),
+    ..test("is logical", |value| Ok(f64::from(matches!(value, Value::Bool(_)))))
+};
 pub const IS_ERROR: Reading = Reading {
     of_number: |x| x.is_error(),
     of_logical: |x| x.is_error(),
@@ -61,7 +71,9 @@ const NUMBER_OR_ZERO: Reading = Reading {
 
 const ERROR_TYPE: Reading = Reading {
     name: "error type",
-    of_known: |value| if let Value::Error(kind) = value { Ok(f64::from(*kind as u8 + 1)) } else { Err(ErrorKind::NotAvailable) },
+    of_known: |value| {
+        if let Value::Error(kind) = value { Ok(f64::from(*kind as u8 + 1)) } else { Err(ErrorKind::NotAvailable) }
+    },
     of_number: error_type,
     of_logical: error_type,
     range: Range::new(1.0, 7.0, true),

@@ -21,7 +21,9 @@ pub fn join(algebra: &Algebra, pair: &[Scalar]) -> Scalar {
     };
     match pair {
         // Kept apart, so that COUNTIF can see the number in ">=" & B4.
-        [Scalar::Known(Value::Text(text)), Scalar::Number(_)] if text.starts_with(['<', '>', '=']) => algebra.defer(JOIN, pair, run),
+        [Scalar::Known(Value::Text(text)), Scalar::Number(_)] if text.starts_with(['<', '>', '=']) => {
+            algebra.defer(JOIN, pair, run)
+        }
         _ => algebra.derive(JOIN, pair, run),
     }
 }
@@ -74,14 +76,18 @@ pub fn call_plain(plain: &'static Plain, args: &Args) -> Operand {
         let template = template.clone();
         algebra.derive(&format!("{name}{position}"), &unknown, move |values| template.item(values, position))
     };
-    let unknown_shape = || FaultKind::Unsupported(format!("{} with a size that depends on decisions", plain.name).into());
+    let unknown_shape =
+        || FaultKind::Unsupported(format!("{} with a size that depends on decisions", plain.name).into());
     match plain.returns {
         Returns::Number => algebra.number(&item(0)).into_number().into(),
         Returns::Logical => algebra.condition(&item(0)).into_logical().into(),
         Returns::Any => item(0).into(),
-        Returns::Grid if template.holes.iter().all(|&(argument, _)| matches!(template.args[argument], Arg::Grid(_))) => {
+        Returns::Grid
+            if template.holes.iter().all(|&(argument, _)| matches!(template.args[argument], Arg::Grid(_))) =>
+        {
             // Any values show the shape, provided that they are in general position.
-            let samples: Vec<Value> = (0..unknown.len()).map(|n| Value::from(((n + 2) as f64).powi(2).sin() + 2.0)).collect();
+            let samples: Vec<Value> =
+                (0..unknown.len()).map(|n| Value::from(((n + 2) as f64).powi(2).sin() + 2.0)).collect();
             match template.run(&samples) {
                 Ok(Arg::Grid(Grid { columns, values })) => {
                     Array::build(values.len() / columns, columns, |row, column| item(row * columns + column)).into()
@@ -110,7 +116,10 @@ fn template(plain: &'static Plain, args: &Args) -> (Template, Vec<Scalar>) {
             let arrays: Vec<_> = args.frame.parts(operand).iter().map(|part| args.frame.array(part)).collect();
             let columns = if let [only] = &arrays[..] { only.columns } else { 1 };
             let items = arrays.iter().flat_map(|array| &array.items).enumerate();
-            Arg::Grid(Grid { columns, values: items.map(|(position, item)| value((argument, position), item)).collect() })
+            Arg::Grid(Grid {
+                columns,
+                values: items.map(|(position, item)| value((argument, position), item)).collect(),
+            })
         }
     };
     let filled = args.items.iter().enumerate().map(arg).collect();

@@ -34,7 +34,8 @@ fn arm(frame: &Frame, tree: &Tree) -> Operand {
 
 fn when(frame: &Frame, trees: &[Tree]) -> Operand {
     let algebra = frame.algebra;
-    let branch = |truth| trees.get(if truth == 1 { 1 } else { 2 }).map_or(Scalar::from(false).into(), |tree| arm(frame, tree));
+    let branch =
+        |truth| trees.get(if truth == 1 { 1 } else { 2 }).map_or(Scalar::from(false).into(), |tree| arm(frame, tree));
     let condition = frame.evaluate(&trees[0]);
     if frame.is_many(&condition) {
         let each = |x: &[Scalar]| algebra.select(algebra.condition(&x[0]), x[1].clone(), x[2].clone()).into();
@@ -95,7 +96,9 @@ const TAKES_PART: Reading = Reading {
 
 const TRUTH_IN_RANGE: Reading = Reading {
     name: "truth in range",
-    of_known: |value| if matches!(value, Value::Text(_)) { Ok(0.0) } else { crate::formula::coerce::to_bool(value).map(f64::from) },
+    of_known: |value| {
+        if matches!(value, Value::Text(_)) { Ok(0.0) } else { crate::formula::coerce::to_bool(value).map(f64::from) }
+    },
     of_number: |x| x.truth(),
     of_logical: |x| x,
     range: Range::LOGICAL,

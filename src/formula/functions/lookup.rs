@@ -111,12 +111,15 @@ fn extended_search(args: &Args, modes: usize, result: impl Fn(Term) -> Operand) 
         let reversed: Vec<Scalar> = args.array(1).items.iter().rev().cloned().collect();
         result(-search.position(frame.algebra, &args.scalar(0), &reversed) + (reversed.len() as f64 - 1.0))
     };
-    frame.cases(args.number(modes), (-2, 3), |match_mode| frame.cases(search_mode, (-3, 3), |mode| run(match_mode, mode)))
+    frame.cases(args.number(modes), (-2, 3), |match_mode| {
+        frame.cases(search_mode, (-3, 3), |mode| run(match_mode, mode))
+    })
 }
 
 fn look_up_extended(args: &Args) -> Computed {
     let (keys, results) = (args.get(1), args.get(2).as_table()?);
-    let direction = if keys.shape() == (1, 1) && results.shape().0 > 1 { Direction::Across } else { Direction::of_list(keys)? };
+    let direction =
+        if keys.shape() == (1, 1) && results.shape().0 > 1 { Direction::Across } else { Direction::of_list(keys)? };
     let clipped = [1, 2].iter().any(|&argument| matches!(args.get(argument), Operand::Array(array) if array.clipped));
     if direction.turn(keys.shape()).0 != direction.turn(results.shape()).0 && !clipped {
         return Err(ErrorKind::Value);
@@ -124,7 +127,8 @@ fn look_up_extended(args: &Args) -> Computed {
     Ok(extended_search(args, 4, |position| {
         let key_is_error = args.frame.algebra.read(&args.scalar(0), &super::information::IS_ERROR);
         let falls_back = position.is_error().and(!key_is_error).and(f64::from(args.is_given(3)));
-        let arm = |falls_back| if falls_back == 1 { args.get(3).clone() } else { direction.at(args, results, position) };
+        let arm =
+            |falls_back| if falls_back == 1 { args.get(3).clone() } else { direction.at(args, results, position) };
         args.frame.cases(falls_back, (0, 1), arm)
     }))
 }

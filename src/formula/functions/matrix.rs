@@ -20,12 +20,14 @@ pub const FUNCTIONS: &[Entry] = &[
 fn sum_of_products<'a>(args: &Args<'a>) -> Term<'a> {
     let algebra = args.frame.algebra;
     let arrays: Vec<_> = (0..args.items.len()).map(|position| args.array(position)).collect();
-    let (rows, columns) = arrays.iter().fold((1, 1), |(rows, columns), array| (array.rows().max(rows), array.columns.max(columns)));
+    let (rows, columns) =
+        arrays.iter().fold((1, 1), |(rows, columns), array| (array.rows().max(rows), array.columns.max(columns)));
     if arrays.iter().any(|array| !array.clipped && (array.rows(), array.columns) != (rows, columns)) {
         return args.term(args.items.iter().find_map(|operand| operand.as_table().err()).unwrap_or(ErrorKind::Value));
     }
     algebra.sum((0..rows * columns).map(|position| {
-        let factors = arrays.iter().map(|array| algebra.read(array.at(position / columns, position % columns), &VALUE_IN_RANGE));
+        let factors =
+            arrays.iter().map(|array| algebra.read(array.at(position / columns, position % columns), &VALUE_IN_RANGE));
         factors.fold(args.term(1.0), |product, factor| product * factor)
     }))
 }

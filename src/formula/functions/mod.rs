@@ -80,7 +80,11 @@ impl Signature {
             text.chars().filter_map(|letter| Some(kinds.iter().find(|(known, _)| *known == letter)?.1)).collect()
         };
         let (fixed, repeating) = text.split_once('*').unwrap_or((text, ""));
-        Self { required: fixed.find('|').unwrap_or(fixed.len()), fixed: parameters(fixed), repeating: parameters(repeating) }
+        Self {
+            required: fixed.find('|').unwrap_or(fixed.len()),
+            fixed: parameters(fixed),
+            repeating: parameters(repeating),
+        }
     }
 
     pub fn takes(&self, count: usize) -> bool {

@@ -29,7 +29,10 @@ fn index(args: &Args) -> Computed {
     let parts = args.frame.parts(args.get(0));
     Ok(args.frame.cases(args.number_or(3, 1.0), (0, parts.len() as i64 + 1), |number| {
         let table = usize::try_from(number - 1).ok().and_then(|position| parts.get(position));
-        table.ok_or(ErrorKind::Ref).and_then(Operand::as_table).map_or_else(Operand::from, |table| index_into(args, table))
+        table
+            .ok_or(ErrorKind::Ref)
+            .and_then(Operand::as_table)
+            .map_or_else(Operand::from, |table| index_into(args, table))
     }))
 }
 
@@ -39,7 +42,9 @@ fn index_into(args: &Args, table: &Operand) -> Operand {
         2 if rows == 1 => (args.term(1.0), args.number(1).truncated()),
         _ => (args.number(1).truncated(), args.number(2).truncated()),
     };
-    let inside = |place: Term, count: usize| place.known().is_none() && place.range().low >= 1.0 && place.range().high <= count as f64;
+    let inside = |place: Term, count: usize| {
+        place.known().is_none() && place.range().low >= 1.0 && place.range().high <= count as f64
+    };
     if inside(row, rows) && inside(column, columns) {
         // One table of all the cells, instead of a choice between tables of rows.
         let position = row * columns as f64 + column - (columns + 1) as f64;
@@ -58,13 +63,17 @@ fn index_into(args: &Args, table: &Operand) -> Operand {
         Ok(table.block((top, left), (height, width)))
     };
     frame.cases(row, (-1, rows as i64 + 1), |row| {
-        frame.cases(column, (-1, columns as i64 + 1), |column| block(row, column).unwrap_or_else(|kind: ErrorKind| kind.into()))
+        frame.cases(column, (-1, columns as i64 + 1), |column| {
+            block(row, column).unwrap_or_else(|kind: ErrorKind| kind.into())
+        })
     })
 }
 
 fn offset(args: &Args) -> Computed {
     let (frame, base) = (args.frame, area(args)?);
-    let size = |position, default: u32| if args.is_given(position) { args.number(position) } else { args.term(f64::from(default)) };
+    let size = |position, default: u32| {
+        if args.is_given(position) { args.number(position) } else { args.term(f64::from(default)) }
+    };
     let (height, width) = (size(3, base.rows()), size(4, base.columns()));
     let moved = |rows: i64, columns: i64, height: i64, width: i64| {
         let first = base.first().offset(rows, columns).filter(|_| height != 0 && width != 0)?;
@@ -72,7 +81,8 @@ fn offset(args: &Args) -> Computed {
     };
     // Past the sheet's last cell every offset gives the same: empty cells.
     let corner = frame.corner(base.sheet);
-    let (down, across) = (i64::from(corner.row.min(MAX_ROWS - 3)) + 2, i64::from(corner.column.min(MAX_COLUMNS - 3)) + 2);
+    let (down, across) =
+        (i64::from(corner.row.min(MAX_ROWS - 3)) + 2, i64::from(corner.column.min(MAX_COLUMNS - 3)) + 2);
     Ok(frame.cases(args.number(1), (-i64::from(base.top) - 1, down), |rows| {
         frame.cases(args.number(2), (-i64::from(base.left) - 1, across), |columns| {
             frame.cases(height, (-down - 1, down), |height| {
@@ -94,13 +104,15 @@ fn indirect(args: &Args) -> Computed {
         return unsupported("INDIRECT of a text that decisions can change in many ways");
     };
     let resolve = |text: &Value| match text {
-        Value::Text(text) => match frame.formulas.parse(text, frame.here).as_ref().map(|expression| &*expression.tree) {
-            Ok(tree @ (Tree::Reference(_) | Tree::Name(..) | Tree::Unusable(_))) => match frame.evaluate(tree) {
-                Operand::Area(area) => frame.computed(area),
+        Value::Text(text) => {
+            match frame.formulas.parse(text, frame.here).as_ref().map(|expression| &*expression.tree) {
+                Ok(tree @ (Tree::Reference(_) | Tree::Name(..) | Tree::Unusable(_))) => match frame.evaluate(tree) {
+                    Operand::Area(area) => frame.computed(area),
+                    _ => ErrorKind::Ref.into(),
+                },
                 _ => ErrorKind::Ref.into(),
-            },
-            _ => ErrorKind::Ref.into(),
-        },
+            }
+        }
         Value::Error(kind) => (*kind).into(),
         _ => ErrorKind::Ref.into(),
     };

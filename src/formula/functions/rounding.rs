@@ -11,7 +11,11 @@ pub const FUNCTIONS: &[Entry] = &[
     ("ROUND", "v|v", Number(|args| to_digits(args, nearest))),
     ("ROUNDUP", "v|v", Number(|args| to_digits(args, away_from_zero))),
     ("ROUNDDOWN TRUNC", "v|v", Number(|args| to_digits(args, |x| x.truncated()))),
-    ("FLOOR", "v|v", Number(|args| classic(args, |x| x.floor(), args.number(0).equals(0.0).select(0.0, ErrorKind::Div0)))),
+    (
+        "FLOOR",
+        "v|v",
+        Number(|args| classic(args, |x| x.floor(), args.number(0).equals(0.0).select(0.0, ErrorKind::Div0))),
+    ),
     ("CEILING", "v|v", Number(|args| classic(args, |x| x.ceiling(), args.number(0).replaced_by(0.0)))),
     ("FLOOR.MATH", "v|vv", Number(|args| modern(args, |x| x.floor(), |x| x.truncated()))),
     ("CEILING.MATH", "v|vv", Number(|args| modern(args, |x| x.ceiling(), away_from_zero))),
@@ -63,5 +67,6 @@ fn modern<'a>(args: &Args<'a>, round: Rounding, with_mode: Rounding) -> Term<'a>
 
 fn nearest_multiple<'a>(args: &Args<'a>) -> Term<'a> {
     let (x, step) = (args.number(0), args.number(1));
-    step.equals(0.0).select(x.replaced_by(0.0), (x / step).below(0.0).select(ErrorKind::Num, (x / step + 0.5).floor() * step))
+    step.equals(0.0)
+        .select(x.replaced_by(0.0), (x / step).below(0.0).select(ErrorKind::Num, (x / step + 0.5).floor() * step))
 }

@@ -32,12 +32,16 @@ impl Search {
         let found = match key {
             Scalar::Known(key) if all_known() => Some(algebra.term(self.among_known(key, known_items()))),
             Scalar::Choice(choice) => Some(algebra.over_arms(choice, |arm| self.position(algebra, arm, items))),
-            Scalar::Number(node) if all_known() => Some(self.number_among_known(algebra.term(*node), &known_items().collect::<Vec<_>>())),
+            Scalar::Number(node) if all_known() => {
+                Some(self.number_among_known(algebra.term(*node), &known_items().collect::<Vec<_>>()))
+            }
             Scalar::Derived(_) => None,
             _ => self.among_unknown(algebra, key, items),
         };
         found.unwrap_or_else(|| {
-            let run = move |values: &[Value]| self.among_known(&values[0], values[1..].iter()).map_or_else(Value::from, Value::from);
+            let run = move |values: &[Value]| {
+                self.among_known(&values[0], values[1..].iter()).map_or_else(Value::from, Value::from)
+            };
             let position = algebra.derive(&format!("{self:?}"), &[std::slice::from_ref(key), items].concat(), run);
             algebra.number(&position).floor().max(0.0).min(items.len() as f64 - 1.0)
         })
@@ -73,19 +77,33 @@ impl Search {
 
     /// The position only changes where the key passes one of the list's numbers.
     fn number_among_known<'a>(self, key: Term<'a>, items: &[&Value]) -> Term<'a> {
-        let position = |key: f64| self.among_known(&key.into(), items.iter().copied()).unwrap_or_else(|kind| error::value(kind as u8));
+        let position = |key: f64| {
+            self.among_known(&key.into(), items.iter().copied()).unwrap_or_else(|kind| error::value(kind as u8))
+        };
         let range = key.range();
         if (1.0..=MOST_KEYS).contains(&range.count()) {
-            return key.look_up(range.low, &(0..range.count() as u32).map(|step| position(range.low + f64::from(step))).collect::<Vec<_>>());
+            return key.look_up(
+                range.low,
+                &(0..range.count() as u32).map(|step| position(range.low + f64::from(step))).collect::<Vec<_>>(),
+            );
         }
         // Searches that lean upwards are the mirror image of those that lean downwards.
-        let sign = if matches!(self, Self::Sorted(Ordering::Greater) | Self::Nearest(Ordering::Greater)) { -1.0 } else { 1.0 };
-        let mut steps: Vec<f64> = items.iter().filter_map(|item| if let Value::Number(number) = item { Some(sign * number) } else { None }).collect();
+        let sign =
+            if matches!(self, Self::Sorted(Ordering::Greater) | Self::Nearest(Ordering::Greater)) { -1.0 } else { 1.0 };
+        let mut steps: Vec<f64> = items
+            .iter()
+            .filter_map(|item| if let Value::Number(number) = item { Some(sign * number) } else { None })
+            .collect();
         steps.sort_by(f64::total_cmp);
         steps.dedup();
         let passed = (key * sign).rank(&steps);
         let missing = error::value(ErrorKind::NotAvailable as u8);
-        let table = |entry: &dyn Fn(f64) -> f64| passed.look_up(0.0, &[missing].into_iter().chain(steps.iter().map(|&step| entry(sign * step))).collect::<Vec<_>>());
+        let table = |entry: &dyn Fn(f64) -> f64| {
+            passed.look_up(
+                0.0,
+                &[missing].into_iter().chain(steps.iter().map(|&step| entry(sign * step))).collect::<Vec<_>>(),
+            )
+        };
         match self {
             Self::Exact { .. } => key.equals(table(&|step| step)).select(table(&position), missing),
             _ => table(&position),
@@ -94,23 +112,33 @@ impl Search {
 
     fn among_unknown<'a>(self, algebra: &'a Algebra, key: &Scalar, items: &[Scalar]) -> Option<Term<'a>> {
         let number = |item: &Scalar| match item {
-            Scalar::Number(_) | Scalar::Known(Value::Number(_)) => Some(algebra.number(item)).filter(|number| number.range().errors == 0),
+            Scalar::Number(_) | Scalar::Known(Value::Number(_)) => {
+                Some(algebra.number(item)).filter(|number| number.range().errors == 0)
+            }
             _ => None,
         };
         match (self, key) {
             (Self::Exact { wildcards: true }, Scalar::Known(Value::Text(text))) if has_wildcards(text) => None,
-            (_, Scalar::Known(key @ (Value::Blank | Value::Error(_)))) => Some(algebra.term(self.among_known(key, [].iter()))),
+            (_, Scalar::Known(key @ (Value::Blank | Value::Error(_)))) => {
+                Some(algebra.term(self.among_known(key, [].iter())))
+            }
             (Self::Exact { .. }, _) => {
-                let first = items.iter().enumerate().rev().fold(algebra.term(ErrorKind::NotAvailable), |rest, (position, item)| {
-                    let unusable = algebra.read(item, &IS_ERROR).or(algebra.read(item, &IS_BLANK));
-                    unusable.select(0.0, algebra.compare(Comparison::Equal, key, item)).select(position as f64, rest)
-                });
+                let first = items.iter().enumerate().rev().fold(
+                    algebra.term(ErrorKind::NotAvailable),
+                    |rest, (position, item)| {
+                        let unusable = algebra.read(item, &IS_ERROR).or(algebra.read(item, &IS_BLANK));
+                        unusable
+                            .select(0.0, algebra.compare(Comparison::Equal, key, item))
+                            .select(position as f64, rest)
+                    },
+                );
                 Some(algebra.read(key, &IS_ERROR).select(algebra.number(key).replaced_by(0.0), first))
             }
             (Self::Sorted(direction), _) => {
                 let may_be_number = |item: &Scalar| item.known().is_none_or(|value| matches!(value, Value::Number(_)));
                 let numbered = items.iter().enumerate().filter(|(_, item)| may_be_number(item));
-                let numbered: Option<Vec<_>> = numbered.map(|(position, item)| Some((position, number(item)?))).collect();
+                let numbered: Option<Vec<_>> =
+                    numbered.map(|(position, item)| Some((position, number(item)?))).collect();
                 Some(halve(number(key)?, &numbered?, direction, algebra.term(ErrorKind::NotAvailable)))
             }
             (Self::Nearest(_), _) => None,

@@ -73,7 +73,8 @@ struct Moments<'a> {
 fn paired<'a>(args: &Args<'a>, result: fn(Moments<'a>) -> Term<'a>) -> Term<'a> {
     let moments = |pairs: Vec<[Tally<'a>; 2]>| {
         let [ys, xs] = [0, 1].map(|side| total(args, Fold::Sum, pairs.iter().map(|pair| pair[side])));
-        let deviations: Vec<_> = pairs.iter().map(|[y, x]| [(y.value - ys.mean()) * y.count, (x.value - xs.mean()) * x.count]).collect();
+        let deviations: Vec<_> =
+            pairs.iter().map(|[y, x]| [(y.value - ys.mean()) * y.count, (x.value - xs.mean()) * x.count]).collect();
         let sum = |a: usize, b: usize| args.frame.algebra.sum(deviations.iter().map(|pair| pair[a] * pair[b]));
         Moments { count: xs.count, mean_x: xs.mean(), mean_y: ys.mean(), xx: sum(1, 1), xy: sum(0, 1), yy: sum(0, 0) }
     };
@@ -121,7 +122,8 @@ fn merge_exchange(values: &mut [Term]) {
             let starts = (gap % run..count - gap).step_by(2 * gap);
             for low in starts.flat_map(|start| start..(start + gap).min(count - gap)) {
                 if low / (2 * run) == (low + gap) / (2 * run) {
-                    (values[low], values[low + gap]) = (values[low].min(values[low + gap]), values[low].max(values[low + gap]));
+                    (values[low], values[low + gap]) =
+                        (values[low].min(values[low + gap]), values[low].max(values[low + gap]));
                 }
             }
         }
@@ -141,7 +143,9 @@ fn median<'a>(args: &Args<'a>) -> Term<'a> {
 
 fn rank<'a>(args: &Args<'a>) -> Term<'a> {
     let (x, ascending, samples) = (args.number(0), args.number(2).truth(), samples(args, &args.items[1..2]));
-    let ahead = samples.iter().map(|other| ascending.select(other.value.below(x), other.value.above(x)).and(other.count));
-    let found = samples.iter().fold(x.replaced_by(0.0), |found, other| found.or(other.value.equals(x).and(other.count)));
+    let ahead =
+        samples.iter().map(|other| ascending.select(other.value.below(x), other.value.above(x)).and(other.count));
+    let found =
+        samples.iter().fold(x.replaced_by(0.0), |found, other| found.or(other.value.equals(x).and(other.count)));
     found.select(args.frame.algebra.sum(ahead) + 1.0, ErrorKind::NotAvailable)
 }

@@ -46,9 +46,11 @@ impl Formulas<'_> {
                     open.extend(rest.iter().rev().map(|(_, operand)| operand).chain([first.as_ref()]));
                 }
                 Tree::Call(name, arguments) => {
-                    let position_only = matches!(&**name, "ROW" | "COLUMN" | "ROWS" | "COLUMNS" | "FORMULATEXT" | "OFFSET")
-                        && matches!(arguments.first(), Some(Tree::Reference(_)));
-                    found.dynamic |= matches!(&**name, "OFFSET" | "INDIRECT") || stretches_its_range(name, arguments, here);
+                    let position_only =
+                        matches!(&**name, "ROW" | "COLUMN" | "ROWS" | "COLUMNS" | "FORMULATEXT" | "OFFSET")
+                            && matches!(arguments.first(), Some(Tree::Reference(_)));
+                    found.dynamic |=
+                        matches!(&**name, "OFFSET" | "INDIRECT") || stretches_its_range(name, arguments, here);
                     open.extend(arguments.iter().skip(usize::from(position_only)).rev());
                 }
                 _ => {}

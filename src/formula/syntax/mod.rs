@@ -33,7 +33,8 @@ impl<'a> Formulas<'a> {
             Some(((None, table.name.to_uppercase()), ("", OnceLock::from(Ok(data)))))
         });
         let names = workbook.names.iter();
-        let names = names.map(|name| ((name.scope, name.name.to_uppercase()), (name.formula.as_str(), OnceLock::new())));
+        let names =
+            names.map(|name| ((name.scope, name.name.to_uppercase()), (name.formula.as_str(), OnceLock::new())));
         let unparsed = |count| std::iter::repeat_with(OnceLock::new).take(count).collect();
         Self {
             workbook,

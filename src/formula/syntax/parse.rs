@@ -83,11 +83,12 @@ impl Reader<'_> {
                 }
                 UnaryOperator::Spill => Tree::Call("ANCHORARRAY".into(), vec![inner(expr)?]),
                 UnaryOperator::ImplicitIntersection => Tree::Call("SINGLE".into(), vec![inner(expr)?]),
+                _ => return Err(unknown_operator()),
             },
             ASTNodeType::BinaryOp { .. } => {
                 let (mut first, mut rest) = (node, Vec::new());
                 while let ASTNodeType::BinaryOp { op, left, right } = &first.node_type {
-                    rest.push((operator(*op), inner(right)?));
+                    rest.push((operator(*op)?, inner(right)?));
                     first = left;
                 }
                 rest.reverse();
@@ -117,10 +118,26 @@ impl Reader<'_> {
                 ([(Some(row), row_abs); 2], [(Some(col), col_abs); 2])
             }
             Range {
-                start_row, start_col, end_row, end_col, start_row_abs, start_col_abs, end_row_abs, end_col_abs, ..
+                start_row,
+                start_col,
+                end_row,
+                end_col,
+                start_row_abs,
+                start_col_abs,
+                end_row_abs,
+                end_col_abs,
+                ..
             }
             | Range3D {
-                start_row, start_col, end_row, end_col, start_row_abs, start_col_abs, end_row_abs, end_col_abs, ..
+                start_row,
+                start_col,
+                end_row,
+                end_col,
+                start_row_abs,
+                start_col_abs,
+                end_row_abs,
+                end_col_abs,
+                ..
             } => (
                 [(start_row, start_row_abs), (end_row, end_row_abs)],
                 [(start_col, start_col_abs), (end_col, end_col_abs)],
@@ -204,8 +221,12 @@ fn value(literal: &LiteralValue) -> Value {
     }
 }
 
-fn operator(operator: BinaryOperator) -> Operator {
-    match operator {
+fn unknown_operator() -> FaultKind {
+    FaultKind::Syntax("an operator is unknown".into())
+}
+
+fn operator(operator: BinaryOperator) -> Result<Operator, FaultKind> {
+    Ok(match operator {
         BinaryOperator::Add => Operator::Add,
         BinaryOperator::Subtract => Operator::Subtract,
         BinaryOperator::Multiply => Operator::Multiply,
@@ -221,5 +242,6 @@ fn operator(operator: BinaryOperator) -> Operator {
         BinaryOperator::Range => Operator::Span,
         BinaryOperator::Union => Operator::Union,
         BinaryOperator::Intersection => Operator::Intersection,
-    }
+        _ => return Err(unknown_operator()),
+    })
 }

@@ -1,0 +1,86 @@
+use crate::formula::fault::FaultKind;
+use crate::formula::testing::{at, workbook};
+use crate::formula::{Contents, Engine, Formulas};
+use crate::workbook::{Area, Cell, DefinedName, FormulaKind, Table, Value, Workbook};
+
+fn value(book: &Workbook, address: &str) -> Result<Value, FaultKind> {
+    Engine::new(&Formulas::new(book), &Contents::new()).value(at(address)).map_err(|fault| fault.kind)
+}
+
+/// Makes these cells share the formula of `anchor`.
+fn share(book: &mut Workbook, anchor: &str, area: &str) {
+    let formula = book.cell(at(anchor)).unwrap().formula;
+    let cells = &mut book.sheets[0].cells;
+    let others = Area::parse(0, area).unwrap().cells().filter(|&cell| cell != at(anchor));
+    cells.extend(others.map(|cell| Cell { row: cell.row, column: cell.column, formula, ..Cell::default() }));
+    cells.sort_by_key(|cell| (cell.row, cell.column));
+}
+
+#[test]
+fn long_chains_and_running_totals_are_worked_out() {
+    let mut book = workbook(&[("A1", "1"), ("A2", "=A1+1"), ("B1", "=SUM($A$1:A1)"), ("C1", "=SUM(B:B)")]);
+    share(&mut book, "A2", "A2:A50000");
+    share(&mut book, "B1", "B1:B50000");
+    assert_eq!(value(&book, "C1"), Ok((50_000.0 * 50_001.0 * 50_002.0 / 6.0).into()));
+}
+
+#[test]
+fn a_shared_formula_shifts_references_only() {
+    let mut book = workbook(&[("A1", "10"), ("A2", "100"), ("B1", "=LOG10(A1)&\"A1\"&$A$1")]);
+    share(&mut book, "B1", "B1:B2");
+    assert_eq!(value(&book, "B2"), Ok("2A110".into()));
+}
+
+#[test]
+fn an_array_formula_fills_its_area() {
+    let mut book = workbook(&[("A1", "1"), ("A2", "2"), ("B1", "=A1:A2*ROW()")]);
+    book.sheets[0].formulas[0].kind = FormulaKind::Array(Area::parse(0, "B1:B2").unwrap());
+    share(&mut book, "B1", "B1:B2");
+    assert_eq!(value(&book, "B2"), Ok(4.0.into()));
+}
+
+#[test]
+fn names_follow_their_scope_and_tables_their_columns() {
+    let mut book = workbook(&[
+        ("A1", "Gold"),
+        ("A2", "3"),
+        ("A3", "4"),
+        ("B3", "=rate*SUM(Loot[gold])+Loot[[#This Row],[Gold]]+Above"),
+    ]);
+    let name = |name: &str, scope, formula: &str| DefinedName { name: name.into(), scope, formula: formula.into() };
+    book.names =
+        vec![name("Rate", Some(0), "10"), name("Rate", None, "99"), name("Above", None, "Sheet1!$A1048576*100")];
+    let area = Area::parse(0, "A1:A3").unwrap();
+    book.tables =
+        vec![Table { name: "Loot".into(), area, columns: vec!["Gold".into()], header_rows: 1, totals_rows: 0 }];
+    assert_eq!(value(&book, "B3"), Ok(374.0.into()));
+}
+
+#[test]
+fn a_saved_value_stands_in_only_where_nothing_given_reaches_it() {
+    let mut book = workbook(&[("A1", "1"), ("B1", "=LOOT(A1)"), ("C1", "=B1*2")]);
+    book.sheets[0].cells[1].value = 21.0.into();
+    assert_eq!(value(&book, "C1"), Ok(42.0.into()));
+    let fault = Engine::new(&Formulas::new(&book), &[(at("A1"), 2.0.into())].into()).value(at("C1")).unwrap_err();
+    assert!(fault.describe(&book).starts_with("The formula in Sheet1!B1 uses the function LOOT"));
+}
+
+#[test]
+fn faults_are_told_apart() {
+    let deep = |levels| format!("={}1{}", "ABS(".repeat(levels), ")".repeat(levels));
+    let long = format!("={}1", "1+".repeat(3000));
+    let book = workbook(&[
+        ("A1", "=SUM(A1:A2)"),
+        ("B1", &deep(257)),
+        ("C1", "=[1]Other!A1"),
+        ("D1", "=1+"),
+        ("E1", &long),
+        ("F1", &deep(64)),
+    ]);
+    assert_eq!(value(&book, "A1"), Err(FaultKind::Circular));
+    assert_eq!(value(&book, "B1"), Err(FaultKind::TooDeep));
+    assert_eq!(value(&book, "C1"), Err(FaultKind::ExternalLink));
+    assert!(matches!(value(&book, "D1"), Err(FaultKind::Syntax(_))));
+    assert_eq!(value(&book, "E1"), Ok(3001.0.into()));
+    assert_eq!(value(&book, "F1"), Ok(1.0.into()));
+}
