@@ -89,7 +89,7 @@ pub fn minimise_within_bounds(
     if let Ok(mut stepper) = executor.max_iter(iterations as u64).into_stepper() {
         while matches!(stepper.step(), Ok(StepOutcome::Continue)) {
             let frame = &mut descending.borrow_mut().frame;
-            frame.terrain.work += 1000 + 50 * size as u64;
+            frame.terrain.work += 2000 + 150 * size as u64;
             if frame.must_stop() {
                 break;
             }
@@ -191,7 +191,7 @@ impl ConstraintJacobian for Program<'_, '_, '_> {
 pub fn minimise_with_constraints(frame: &mut Frame) -> (Vec<f64>, bool) {
     frame.drop_dependent_equalities();
     let (size, rows, bounds) = (frame.dimensions(), frame.rows.clone(), frame.bounds());
-    let work = (200 + size * size * (size + rows.len()) / 2) as u64;
+    let work = (1000 + size * (size + 20) * (size + rows.len()) * 3) as u64;
     let equalities = rows.partition_point(Row::is_equality);
     let program = Program { frame: RefCell::new(frame), rows, equalities, bounds };
     let solver = Slsqp::new().with_absolute_accuracy_tolerance(SQP_ACCURACY);

@@ -43,7 +43,7 @@ pub fn descend(terrain: &mut Terrain, start: &[f64], domains: &[Variable]) -> Ca
     let mut descent = Descent { terrain, movable, units: Units::Shared, prices };
     let mut idle = 0;
     for units in [Units::Shared, Units::Own].into_iter().cycle().take(PASSES) {
-        if idle == 2 || (is_puzzle && best.is_feasible()) || ran_away(&best.point) || descent.terrain.must_stop() {
+        if idle == 2 || (is_puzzle && best.is_feasible()) || ran_away(&best.point) || descent.terrain.is_spent() {
             break;
         }
         descent.units = units;
@@ -108,14 +108,14 @@ impl<'b> Descent<'_, 'b> {
         self.land(reached)
     }
 
-    /// Nudges a point that is all but feasible, and was visited last, onto the constraints, without the help of tolerances.
+    /// Nudges the point visited last onto the constraints, so that it owes nothing to their tolerance.
     fn land(&mut self, mut reached: Candidate) -> Candidate {
         for margin in MARGINS {
             if reached.miss.is_infinite() || (reached.is_feasible() && (margin > 0.0 || self.terrain.is_exact())) {
                 break;
             }
             let mut frame = self.frame(&reached.point);
-            if frame.violation() > NEAR {
+            if margin > 0.0 && frame.violation() > NEAR {
                 break;
             }
             frame.zoom_in(margin);

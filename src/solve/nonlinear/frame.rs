@@ -93,7 +93,9 @@ impl<'a, 'b> Frame<'a, 'b> {
             if steepness == 0.0 && holds && stepped {
                 frame.walls.push(constraint);
             } else if steepness > 0.0 || holds {
-                let unit = usable(steepness.max(1e-3 * row.residual(frame.terrain).abs()));
+                // A row that is flat here will not be so where it binds.
+                let slack = row.residual(frame.terrain).abs();
+                let unit = usable(if steepness < 1e-6 * slack && holds { slack } else { steepness.max(1e-3 * slack) });
                 frame.rows.push(Row { unit, ..row });
             }
         }

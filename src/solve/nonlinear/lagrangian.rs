@@ -49,7 +49,7 @@ pub fn minimise(frame: &mut Frame, prices: &mut [f64]) -> Vec<f64> {
             change = change.max((updated - *multiplier).abs() / penalty);
             *multiplier = updated;
         }
-        if (change < SETTLED && flat_slope <= FLAT_SLOPE) || frame.must_stop() {
+        if (change < SETTLED && flat_slope <= FLAT_SLOPE) || frame.must_stop() || frame.terrain.is_spent() {
             break;
         }
         if change > SETTLED.max(0.25 * last_change) {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::starts::{Starts, is_variation, stream};
-use super::terrain::{Terrain, clearly_beats, ran_away};
+use super::terrain::{SECOND, Terrain, clearly_beats, ran_away};
 use super::{Found, structure, whole};
 use crate::solve::{Candidate, Control, Problem, Progress};
 
@@ -13,8 +13,8 @@ const PATIENCE: usize = 24;
 const MOST_PATIENCE: usize = 600;
 /// The same while no feasible point is known.
 const PATIENCE_WHILE_INFEASIBLE: usize = 150;
-/// No round starts after this much work, about a second, divided by the confirmations of the best point.
-const BUDGET: u64 = 300_000_000;
+/// No round starts after this much work, divided by the confirmations of the best point.
+const BUDGET: u64 = SECOND;
 /// The work that a start spends on its whole variables. The first round spends ten times as much.
 const EFFORT: u64 = BUDGET / 50;
 /// Objectives within this share are the same optimum.

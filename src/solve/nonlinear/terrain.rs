@@ -5,8 +5,12 @@ use crate::solve::{Candidate, Constraint, Control, Problem};
 
 /// A point with a value beyond this has run away.
 const HORIZON: f64 = 1e15;
-/// The work that one start may take: some seconds.
-const ALLOWANCE: u64 = 1_000_000_000;
+/// About a second's work.
+pub const SECOND: u64 = 1_000_000_000;
+/// The work that one start may take.
+const ALLOWANCE: u64 = 8 * SECOND;
+/// The work of one node in one sweep.
+const NODE_WORK: u64 = 6;
 
 pub fn ran_away(point: &[f64]) -> bool {
     point.iter().any(|x| x.abs() > HORIZON)
@@ -19,7 +23,7 @@ pub struct Terrain<'a> {
     /// The last gradient taken, by variable.
     gradient: Vec<f64>,
     pub evaluations: u64,
-    /// A clock that is the same on every machine: roughly, operations of the graph.
+    /// A clock that is the same on every machine: estimated nanoseconds.
     pub work: u64,
 }
 
@@ -30,14 +34,19 @@ impl<'a> Terrain<'a> {
     }
 
     pub fn must_stop(&self) -> bool {
-        self.work > ALLOWANCE || self.control.must_stop()
+        self.control.must_stop()
+    }
+
+    /// Whether to finish what is under way, and begin nothing more.
+    pub fn is_spent(&self) -> bool {
+        self.work > ALLOWANCE || self.must_stop()
     }
 
     /// Makes this the point that the other methods speak of.
     pub fn visit(&mut self, point: &[f64]) {
         self.differentiator.evaluate(point);
         self.evaluations += 1;
-        self.work += self.differentiator.size() as u64;
+        self.work += 200 + NODE_WORK * self.differentiator.size() as u64;
     }
 
     pub fn objective(&self) -> f64 {
@@ -61,7 +70,8 @@ impl<'a> Terrain<'a> {
 
     /// The gradient of a weighted sum of nodes, by variable.
     pub fn gradient(&mut self, terms: impl IntoIterator<Item = (Node, f64)>) -> &[f64] {
-        self.work += self.differentiator.gradient(terms, &mut self.gradient) as u64;
+        let visited = self.differentiator.gradient(terms, &mut self.gradient);
+        self.work += 100 + NODE_WORK * visited as u64 + self.gradient.len() as u64;
         &self.gradient
     }
 

@@ -26,7 +26,7 @@ pub fn settle(terrain: &mut Terrain, start: &[f64], relaxable: &[bool], effort: 
     let limit = terrain.work + effort;
     'improved: while !(ran_away(&best.point) || problem.is_puzzle() && best.is_feasible()) {
         for changes in moves(problem, &best.point, random) {
-            if terrain.work > limit || terrain.must_stop() {
+            if terrain.work > limit || terrain.is_spent() {
                 break;
             }
             let Some(point) = moved(problem, &best.point, changes) else { continue };
@@ -55,7 +55,7 @@ fn branch(terrain: &mut Terrain, start: &[f64], relaxable: &[bool], effort: u64)
         let fraction = |index: usize| (relaxed.point[index] - relaxed.point[index].round()).abs();
         let fractional = (0..domains.len()).filter(|&index| relaxable[index] && fraction(index) > NEARLY_WHOLE);
         let chosen = fractional.max_by(|&a, &b| fraction(a).total_cmp(&fraction(b)));
-        let spent = terrain.work > limit || terrain.must_stop();
+        let spent = terrain.work > limit || terrain.is_spent();
         if chosen.is_none() || best.is_none() || spent {
             descend(terrain, &relaxed.point, &problem.variables).challenge(&mut best);
         }
@@ -101,7 +101,7 @@ fn moves(problem: &Problem, point: &[f64], random: &mut Random) -> Vec<Move> {
     singles
 }
 
-/// The point after a move, if that is a new one within the bounds. A value in use among variables that must differ is swapped.
+/// The point after a move, if it is new and within the bounds. Variables that must differ swap a value in use.
 fn moved(problem: &Problem, from: &[f64], changes: Move) -> Option<Vec<f64>> {
     let mut point = from.to_vec();
     for (index, value) in changes {

@@ -1,0 +1,118 @@
+//! Optima that sit on many kinks, which gradients approach slowly: each such kink becomes a variable and constraints.
+//!
+//! Where lower is better, MAX(a, b) is the least `t` with `a <= t` and `b <= t`. Likewise ABS, and MIN where higher is.
+
+use crate::graph::{Binary, Graph, Node, Op, Range, Unary};
+use crate::solve::{Constraint, Problem, Relation, Variable};
+
+/// Which ways the problem gains by moving a node.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Wish {
+    lower: bool,
+    higher: bool,
+}
+
+impl Wish {
+    const LOWER: Self = Self { lower: true, higher: false };
+    const HIGHER: Self = Self { lower: false, higher: true };
+    const EITHER: Self = Self { lower: true, higher: true };
+
+    fn opposite(self) -> Self {
+        Self { lower: self.higher, higher: self.lower }
+    }
+
+    /// The wish for an operand, when the slope with respect to it has the sign of this range.
+    fn through(self, slope: Range) -> Self {
+        match slope {
+            Range { low: 0.0.., .. } => self,
+            Range { high: ..=0.0, .. } => self.opposite(),
+            _ => Self::EITHER,
+        }
+    }
+}
+
+/// By node, its wish and how many times it is used.
+fn wishes(problem: &Problem) -> Vec<(Wish, u32)> {
+    let graph = &problem.graph;
+    let mut wishes = vec![(Wish::default(), 0); graph.size()];
+    let add = |wishes: &mut [(Wish, u32)], node: Node, wish: Wish| {
+        let (known, uses) = wishes[node.index()];
+        wishes[node.index()] =
+            (Wish { lower: known.lower || wish.lower, higher: known.higher || wish.higher }, uses + 1);
+    };
+    add(&mut wishes, problem.objective, Wish::LOWER);
+    for constraint in &problem.constraints {
+        let wish = if constraint.relation == Relation::Equal { Wish::EITHER } else { Wish::LOWER };
+        add(&mut wishes, constraint.left, wish);
+        add(&mut wishes, constraint.right, wish.opposite());
+    }
+    for node in graph.cone(problem.roots()).into_iter().rev() {
+        let wish = wishes[node.index()].0;
+        for (position, operand) in graph.operands(node).enumerate() {
+            add(&mut wishes, operand, passed_on(graph, graph.op(node), position, wish));
+        }
+    }
+    wishes
+}
+
+fn passed_on(graph: &Graph, op: Op, position: usize, wish: Wish) -> Wish {
+    match (op, position) {
+        (Op::Unary(Unary::Sqrt | Unary::Exp | Unary::Ln | Unary::Log10 | Unary::Atan, _), _)
+        | (Op::Binary(Binary::Add | Binary::Min | Binary::Max, ..), _)
+        | (Op::Binary(Binary::Subtract, ..), 0)
+        | (Op::Select(..) | Op::Pick(..), 1..) => wish,
+        (Op::Binary(Binary::Subtract, ..), _) => wish.opposite(),
+        (Op::Binary(Binary::Multiply | Binary::Divide, _, other), 0) | (Op::Binary(Binary::Multiply, other, _), _) => {
+            wish.through(graph.range(other))
+        }
+        (Op::Binary(Binary::Divide, a, b), _) if graph.range(b).low >= 0.0 => wish.opposite().through(graph.range(a)),
+        (Op::Binary(Binary::Power, a, b), 0) if graph.range(a).low >= 0.0 => wish.through(graph.range(b)),
+        _ => Wish::EITHER,
+    }
+}
+
+/// The problem without the kinks that can be lifted, if it has any, starting at this point. New variables come last.
+pub fn lifted(problem: &Problem, point: &[f64]) -> Option<Problem> {
+    let (graph, wishes) = (&problem.graph, wishes(problem));
+    let liftable = |node: Node| match graph.op(node) {
+        _ if graph.range(node).whole => false,
+        Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Max, ..) => wishes[node.index()].0 == Wish::LOWER,
+        Op::Binary(Binary::Min, ..) => wishes[node.index()].0 == Wish::HIGHER,
+        _ => false,
+    };
+    // A MAX of many values is a chain of nodes, which share the variable of the last.
+    let mut inner = vec![false; graph.size()];
+    let kinks: Vec<Node> = graph.cone(problem.roots()).into_iter().filter(|&node| liftable(node)).collect();
+    for operand in kinks.iter().flat_map(|&kink| graph.operands(kink)) {
+        inner[operand.index()] = liftable(operand) && wishes[operand.index()].1 == 1;
+    }
+    let values = (!kinks.is_empty()).then(|| graph.evaluate(point, problem.sampling))?;
+    let mut variables: Vec<Variable> =
+        problem.variables.iter().zip(point).map(|(variable, &start)| Variable { start, ..*variable }).collect();
+    let mut constraints = Vec::new();
+    let mut lifted = problem.rewritten(|copy, node, map| {
+        let (range, start) = (graph.range(node), values[node.index()]);
+        if !liftable(node) || inner[node.index()] || !start.is_finite() {
+            return None;
+        }
+        let stand_in = copy.input(variables.len(), Range::new(range.low, range.high, false));
+        variables.push(Variable { low: range.low, high: range.high, whole: false, ordered: true, start });
+        let (mut chain, mut branches) = (vec![node], Vec::new());
+        while let Some(link) = chain.pop() {
+            match graph.op(link) {
+                _ if link != node && !inner[link.index()] => branches.push(map[&link]),
+                Op::Unary(_, x) => branches.extend([map[&x], copy.negate(map[&x])]),
+                _ => chain.extend(graph.operands(link)),
+            }
+        }
+        let is_ceiling = wishes[node.index()].0 == Wish::LOWER;
+        // A constant branch is one of the stand-in's bounds already.
+        for branch in branches.into_iter().filter(|&branch| copy.as_constant(branch).is_none()) {
+            let (left, right) = if is_ceiling { (branch, stand_in) } else { (stand_in, branch) };
+            constraints.push(Constraint { left, relation: Relation::AtMost, right, tolerance: 1e-9, source: 0 });
+        }
+        Some(stand_in)
+    });
+    lifted.constraints.append(&mut constraints);
+    Some(Problem { variables, ..lifted })
+}

@@ -1,0 +1,6 @@
+//! The method on problems whose optimum is known.
+
+mod awkward;
+mod classics;
+mod mixed;
+mod model;
