@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use sheetsolve::{Goal, Method, Options, Source};
+
+use super::samples;
 
 const ABOUT: &str = "Solves the decision model in an Excel workbook, and proves the optimum where that is possible.
 
@@ -44,6 +46,15 @@ pub struct Arguments {
 pub enum Command {
     /// Show each model as understood, and its method; write nothing
     Check(Box<Common>),
+    /// Write a sample or blank workbook; without NAME, list them
+    New {
+        /// Which sample
+        #[arg(value_parser = PossibleValuesParser::new(samples::names()), ignore_case = true, hide_possible_values = true)]
+        name: Option<String>,
+        /// Where to write it; an existing file is never replaced [default: NAME.xlsx]
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: Option<PathBuf>,
+    },
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete in

@@ -1,17 +1,17 @@
 //! Results to standard output and messages to standard error.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use sheetsolve::{Outcome, printable};
-use unicode_width::UnicodeWidthStr;
 
 use super::exit::Exit;
 use super::job::Done;
 use super::progress::ProgressLine;
+use super::tally::Tally;
 
 const BOLD: Style = Style::new().bold();
 const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -28,13 +28,19 @@ pub struct Format {
 pub struct Console {
     format: Format,
     progress: ProgressLine,
+    has_printed: Cell<bool>,
     /// A failure to print does not stop the solving. It is reported at the end.
     failure: RefCell<Option<anyhow::Error>>,
 }
 
 impl Console {
     pub fn new(format: Format) -> Self {
-        Self { format, progress: ProgressLine::new(!format.quiet), failure: RefCell::default() }
+        Self {
+            format,
+            progress: ProgressLine::new(!format.quiet),
+            has_printed: Cell::new(false),
+            failure: RefCell::default(),
+        }
     }
 
     pub fn progress(&self) -> &ProgressLine {
@@ -51,16 +57,20 @@ impl Console {
         }
     }
 
+    /// With an empty line between it and what came before.
+    fn print_apart(&self, text: &str) {
+        self.print(&format!("{}{text}", if self.has_printed.replace(true) { "\n" } else { "" }));
+    }
+
     pub fn show(&self, done: &Done) {
         let name = shown(done.input);
         self.progress.aside(|| {
             if self.format.json {
                 self.print(&json_line(Some(done.input), done.output, done.error.as_deref(), &done.outcomes));
             }
-            let has_result = |outcome: &&Outcome| Exit::from(outcome.status()) != Exit::Unusable;
             for outcome in done.outcomes.iter().filter(|_| self.is_prose()) {
-                if has_result(&outcome) {
-                    self.print(&format!("{BOLD}{name}{BOLD:#}, {outcome:#}\n"));
+                if Exit::from(outcome.status()) != Exit::Unusable {
+                    self.print_apart(&format!("{BOLD}{name},{BOLD:#} {outcome:#}"));
                 }
                 warn_of(&name, outcome.warnings());
             }
@@ -70,31 +80,15 @@ impl Console {
                 message(style, kind, &format!("{name}: {problem}"));
             }
             if let Some(output) = done.output.filter(|_| self.is_prose()) {
-                self.print(&format!("Wrote {BOLD}{}{BOLD:#}\n\n", shown(output)));
+                self.print_apart(&format!("Wrote {BOLD}{}{BOLD:#}\n", shown(output)));
             }
         });
     }
 
-    pub fn closing_table(&self, rows: &[ClosingRow], workbooks: usize) {
-        if !self.is_prose() {
-            return;
+    pub fn close(&self, tally: &Tally) {
+        if self.is_prose() {
+            self.print_apart(&tally.table());
         }
-        let heading = ["Workbook", "Sheet", "Status", "Result"].map(String::from);
-        let lines = || std::iter::once(&heading).chain(rows.iter().map(|row| &row.cells));
-        let widths: [usize; 4] =
-            std::array::from_fn(|column| lines().map(|cells| cells[column].width()).max().unwrap_or(0));
-        let mut text = String::new();
-        for (index, cells) in lines().enumerate() {
-            let padded =
-                cells.iter().zip(widths).map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + 2));
-            let style = if index == 0 { BOLD } else { Style::new() };
-            text += &format!("{style}{}{style:#}\n", padded.collect::<String>().trim_end());
-        }
-        let count = |exit| rows.iter().filter(|row| row.exit == exit).count();
-        let (fine, unanswered, unusable) = (count(Exit::Success), count(Exit::NoAnswer), count(Exit::Unusable));
-        self.print(&format!(
-            "{text}\nWorkbooks: {workbooks}. Models fine: {fine}. Without an answer: {unanswered}. Errors: {unusable}.\n"
-        ));
     }
 
     pub fn note(&self, text: &str) {
@@ -115,27 +109,6 @@ impl Console {
     pub fn finish(&self) -> Result<()> {
         self.failure.take().map_or(Ok(()), Err)
     }
-}
-
-/// One model, or one unusable workbook, in the table that closes a run over several.
-pub struct ClosingRow {
-    exit: Exit,
-    cells: [String; 4],
-}
-
-pub fn closing_rows(done: &Done) -> Vec<ClosingRow> {
-    let row = |exit, sheet: &str, status: String, result: String| ClosingRow {
-        exit,
-        cells: [shown(done.input), printable(sheet), status, printable(&result)],
-    };
-    if done.error.is_some() {
-        return vec![row(Exit::Unusable, "", "error".into(), String::new())];
-    }
-    let of_model = |outcome: &Outcome| {
-        let status = outcome.status().map_or("checked".into(), |status| status.to_string());
-        row(outcome.status().into(), outcome.sheet(), status, outcome.summary())
-    };
-    done.outcomes.iter().map(of_model).collect()
 }
 
 fn warn_of(name: &str, warnings: &[String]) {

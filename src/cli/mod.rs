@@ -7,6 +7,8 @@ mod exit;
 mod job;
 mod plan;
 mod progress;
+mod samples;
+mod tally;
 mod watch;
 
 use std::ffi::OsString;
@@ -15,12 +17,13 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser};
-use sheetsolve::Options;
+use sheetsolve::{Options, printable};
 
 use arguments::{Arguments, Command, Common, Solve};
 use console::{Console, Format};
 use exit::Exit;
 use plan::{Destination, Plan};
+use tally::Tally;
 
 pub fn run(raw: Vec<OsString>) -> Exit {
     // Read from the raw arguments, so that a script gets its JSON even when they do not parse.
@@ -39,6 +42,11 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
             let options = common.options()?;
             let console = Console::new(format(&common));
             solve_once(&Plan::new(common.paths, Destination::Nowhere), &options, &console)
+        }
+        Some(Command::New { name: None, .. }) => console::print(&samples::list()),
+        Some(Command::New { name: Some(name), file }) => {
+            let file = printable(&samples::write(&name, file)?.to_string_lossy());
+            console::print(&format!("Wrote {file}. Open it to see the model, then run sheetsolve on it.\n"))
         }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -74,22 +82,19 @@ fn solve(common: Common, solve: Solve) -> Result<Exit> {
 
 fn solve_once(plan: &Plan, options: &Options, console: &Console) -> Result<Exit> {
     let jobs = plan.jobs();
-    let (mut exit, mut table) = (Exit::Success, Vec::new());
-    let mut finished = 0;
+    let mut tally = Tally::default();
     batch::run(&jobs, options, console.progress(), |done| {
-        exit = exit.max(done.exit());
-        finished += 1;
-        table.extend(console::closing_rows(&done));
+        tally.add(&done);
         console.show(&done);
     })?;
     if jobs.len() > 1 {
-        console.closing_table(&table, finished);
+        console.close(&tally);
     }
     if options.interrupt.load(Ordering::Relaxed) {
-        console.interrupted(jobs.len() - finished);
+        console.interrupted(jobs.len() - tally.workbooks());
         return Ok(Exit::Interrupted);
     }
-    console.finish().map(|()| exit)
+    console.finish().map(|()| tally.exit())
 }
 
 /// The first Ctrl-C keeps the best answer so far. The second gives up on it.
