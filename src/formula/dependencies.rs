@@ -83,19 +83,38 @@ impl Dependencies {
         self.of_kind(Kind::Unreadable)
     }
 
+    pub fn formula_cells(&self) -> impl Iterator<Item = CellId> {
+        self.of_kind(Kind::Formula).map(Area::first)
+    }
+
+    /// Those of these positions, which hold no formula, that are a root or are read.
+    pub fn read_among(&self, cells: &CellSet) -> CellSet {
+        CellSet::new(self.blocks().flat_map(|block| cells.within(block)).collect())
+    }
+
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Area> {
         self.vertices.iter().filter(move |vertex| vertex.kind == kind).map(|vertex| vertex.area)
     }
 
     /// The traced formula cells that read a seed, directly or not, or that cannot be parsed.
     pub fn dependents(&self, seeds: &[CellId]) -> FxHashSet<CellId> {
-        let seeds = CellSet::new(seeds.to_vec());
+        self.downstream().from(self.readers_of(&CellSet::new(seeds.to_vec()))).formulas.into_iter().collect()
+    }
+
+    /// A finished walk that has reached whatever holds a seed, depends on one or cannot be parsed.
+    pub fn affected_by(&self, seeds: &CellSet) -> Walk<'_> {
+        let mut walk = self.downstream();
+        walk.from(self.readers_of(seeds));
+        walk
+    }
+
+    fn readers_of(&self, seeds: &CellSet) -> impl Iterator<Item = Area> {
         let holders = self.vertices.iter().filter(|vertex| vertex.kind != Kind::Split && seeds.meets(vertex.area));
         let starts = holders.flat_map(|vertex| match vertex.kind {
             Kind::Block => vec![vertex.area],
             _ => vertex.readers.iter().map(|&reader| self.vertices[reader as usize].area).collect(),
         });
-        self.downstream().from(starts.chain(self.unreadable())).formulas.into_iter().collect()
+        starts.chain(self.unreadable())
     }
 
     /// A walk from cells to what they read.

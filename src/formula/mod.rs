@@ -14,7 +14,7 @@ mod wildcard;
 
 pub use algebra::{Algebra, Scalar, Term, number_value, order};
 pub use coerce::{general_format, parse_number};
-pub use dependencies::Dependencies;
+pub use dependencies::{CellSet, Dependencies, Walk};
 pub use engine::{Engine, cell_of};
 pub use fault::Fault;
 pub use syntax::{Comparison, Expression, Formulas, References};

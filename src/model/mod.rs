@@ -1,14 +1,47 @@
 //! From colours, labels, saved Solver names and flags to [`Model`]s, and from each to a problem to solve.
 
+mod colours;
+mod comparison;
+mod decisions;
+mod find;
+mod finish;
+mod flags;
+mod headings;
+mod hue;
+mod labels;
+mod locate;
+mod reading;
+mod regions;
+mod remarks;
+mod saved;
+mod sources;
+mod sweeps;
+mod words;
+
+pub use decisions::Allowed;
+pub use find::{Broken, Findings, find};
+pub use labels::{Labels, goal_of, label_of};
+pub use locate::{locate, locate_inputs};
+
 use crate::formula::Expression;
 use crate::graph::Statistic;
 use crate::options::{Goal, Source};
-use crate::workbook::{CellId, Value};
+use crate::workbook::{CellId, Value, Workbook};
+
+const MAX_DECISIONS: usize = 1_000_000;
+
+/// The share of trials in which a random rule must hold, unless its label says another.
+const USUAL_SHARE: f64 = 0.95;
 
 /// Says what is wrong, where, and the way out.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
 pub struct ModelError(pub String);
+
+fn too_many_decisions(workbook: &Workbook, sheet: u32) -> ModelError {
+    let sheet = &workbook.sheet(sheet).name;
+    ModelError(format!("The model on sheet {sheet} is past the limit of 1 million decisions. Decide a smaller range."))
+}
 
 /// One decision problem, in the workbook's terms.
 #[derive(Debug, Clone)]
@@ -42,10 +75,6 @@ pub struct Decision {
     /// Decisions with the same number must all differ.
     pub distinct: Option<usize>,
 }
-
-/// What the workbook says a decision may be. Its limits and lists may be formulas, which a sweep can move.
-#[derive(Debug, Clone)]
-pub struct Allowed(pub Domain);
 
 /// What a decision may be, with the inputs as they are.
 #[derive(Debug, Clone, PartialEq)]

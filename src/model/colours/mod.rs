@@ -1,0 +1,144 @@
+//! Models that are marked with fills and signs.
+
+mod cautions;
+mod closure;
+mod reach;
+mod rules;
+mod sharing;
+mod survey;
+mod triples;
+
+use self::cautions::Cautions;
+use self::closure::Part;
+use self::sharing::{settle_rivals, share_out};
+pub use self::survey::{Survey, may_decide};
+use super::decisions::{Validations, add_decisions, add_floors, floors_of};
+use super::flags::Flags;
+use super::reading::{Draft, Reading};
+use super::regions::list_cells;
+use super::{Constraint, ModelError, Side};
+use crate::formula::{CellSet, Dependencies, Walk};
+use crate::options::Source;
+use crate::workbook::{Area, CellId};
+
+/// A constraint that some model may take.
+struct Link {
+    reads: Vec<Area>,
+    constraint: Result<Constraint, ModelError>,
+    warning: Option<String>,
+    /// Whether it is evidence of a model by itself. A legend's `swatch | = | Decision` is not.
+    is_firm: bool,
+}
+
+impl Link {
+    fn new(reading: &Reading, constraint: Constraint) -> Self {
+        let reads = constraint.condition.sides().into_iter().flat_map(|side| reading.reads(side)).collect();
+        Self { reads, constraint: Ok(constraint), warning: None, is_firm: true }
+    }
+}
+
+/// What is known about the cells before they are shared out between models.
+struct Scene<'a, 'w> {
+    reading: &'a Reading<'w>,
+    flags: &'a Flags,
+    graph: &'a Dependencies,
+    /// The cells that are decisions if a model depends on them.
+    candidates: &'a CellSet,
+    validations: &'a Validations<'w>,
+    /// Has reached whatever depends on a candidate.
+    live: Walk<'a>,
+}
+
+impl Scene<'_, '_> {
+    fn is_live(&self, cell: CellId) -> bool {
+        self.live.has_reached(cell.into()) || self.candidates.contains(cell)
+    }
+
+    fn depends(&self, side: &Side) -> bool {
+        self.reading.reads(side).into_iter().any(|area| self.live.has_reached(area) || self.candidates.meets(area))
+    }
+
+    /// In sheet order. Gold counts only on a sheet with no orange target.
+    fn targets(&self, survey: &Survey) -> Vec<CellId> {
+        if let Some(target) = self.flags.target {
+            return vec![target];
+        }
+        let live = |cells: &[CellId]| cells.iter().copied().filter(|&cell| self.is_live(cell)).collect::<Vec<_>>();
+        let (mut targets, mut gold) = (live(&survey.orange), live(&survey.gold));
+        gold.retain(|cell| targets.binary_search_by_key(&cell.sheet, |target| target.sheet).is_err());
+        targets.append(&mut gold);
+        targets.sort_unstable();
+        targets
+    }
+}
+
+/// The coloured models, in sheet order. Colours and signs count only on the sheets that pass the test.
+pub fn drafts(reading: &Reading, flags: &Flags, counts: &dyn Fn(u32) -> bool) -> Result<Vec<Draft>, ModelError> {
+    let mut survey = Survey::of(reading, counts);
+    let displaced = survey.apply_decide(flags);
+    if survey.yellow.is_empty() && survey.yellow_lines.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (mut graph, candidates, validations) = reach::trace(reading, flags, &survey)?;
+    let idle = cautions::idle_inputs(reading, &survey, &candidates, &mut graph);
+    let live = graph.affected_by(&candidates);
+    let scene = Scene { reading, flags, graph: &graph, candidates: &candidates, validations: &validations, live };
+    let (mut links, not_rules) = rules::links(&scene, &survey.green);
+    links.extend(triples::links(&scene, &survey.signs));
+    links.sort_by_key(|link| link.reads.first().copied());
+    let flagged = links.len()..links.len() + flags.rules.len();
+    links.extend(flags.rules.iter().map(|rule| Link::new(reading, rule.clone())));
+
+    let cautions = Cautions::new(&scene, &survey, &links, not_rules, idle, displaced);
+    let mut targets = scene.targets(&survey);
+    let mut parts = share_out(&scene, &links, &targets, flagged.clone());
+    // The user who picks a sheet wants its target solved, even if an earlier one would have all its decisions.
+    if parts.iter().any(|(sheet, _, part)| Some(*sheet) == flags.sheet && part.decisions.is_empty()) {
+        targets.sort_by_key(|target| Some(target.sheet) != flags.sheet);
+        parts = share_out(&scene, &links, &targets, flagged);
+    }
+    let mut drafts = Vec::<Draft>::new();
+    for (sheet, target, part) in &parts {
+        let mut draft = describe(&scene, &links, Draft::new(*sheet, Source::Colours, *target), part);
+        draft.warnings.extend(cautions.about(&scene, *sheet, part));
+        drafts.push(draft);
+    }
+    let mut drafts = settle_rivals(&scene, drafts, &parts);
+    drafts.sort_by_key(|draft| draft.sheet);
+    Ok(drafts)
+}
+
+fn describe(scene: &Scene, links: &[Link], mut draft: Draft, part: &Part) -> Draft {
+    let (reading, depends) = (scene.reading, |side: &Side| scene.depends(side));
+    let (mut cells, mut taken) = (part.decisions.clone(), part.links.clone());
+    cells.sort_unstable();
+    taken.sort_unstable();
+    for link in taken.into_iter().map(|link| &links[link]) {
+        draft.warnings.extend(link.warning.clone());
+        match &link.constraint {
+            Ok(constraint) => draft.constraints.push(constraint.clone()),
+            Err(error) => draft.fail(error.clone()),
+        }
+    }
+    let floors: Vec<_> = draft.constraints.iter().flat_map(|constraint| floors_of(reading, constraint)).collect();
+    add_decisions(reading, scene.flags, scene.validations, &depends, &cells, &mut draft);
+    add_floors(&mut draft.decisions, floors, &depends);
+    if let Some(fault) =
+        part.read_formulas.iter().filter(|_| cells.is_empty()).find_map(|&cell| reading.formulas.references(cell).err())
+    {
+        draft.fail(ModelError(fault.describe(reading.workbook)));
+    }
+    let is_flagged = |cell: &CellId| scene.flags.decides(*cell);
+    if draft.target == scene.flags.target && !cells.is_empty() && cells.iter().all(is_flagged) {
+        draft.source = Source::Flags;
+    }
+    if draft.target.is_none() {
+        let sheet = &reading.workbook.sheet(draft.sheet).name;
+        let cells = list_cells(reading.workbook, &cells);
+        draft.warnings.push(format!(
+            "No target was found for {cells} on sheet {sheet}, so any values that meet the constraints will do. \
+             To get the best ones, colour a formula orange or pass --target."
+        ));
+    }
+    draft
+}

@@ -1,0 +1,90 @@
+//! One pass over the cells, for those whose fill or text may give them a role.
+
+use crate::formula::CellSet;
+use crate::model::flags::Flags;
+use crate::model::hue::Hue;
+use crate::model::reading::Reading;
+use crate::model::regions::{merges_over, validations_over};
+use crate::model::{Side, Sign, words};
+use crate::workbook::{Area, Cell, CellId, ValidationKind, Value};
+
+/// Each list is sorted.
+#[derive(Default)]
+pub struct Survey {
+    /// Yellow or gold, and holding something that can be decided.
+    pub yellow: Vec<CellId>,
+    /// Whole rows and columns that are yellow or gold.
+    pub yellow_lines: Vec<Area>,
+    pub yellow_formulas: Vec<CellId>,
+    /// These three hold formulas.
+    pub orange: Vec<CellId>,
+    pub gold: Vec<CellId>,
+    pub green: Vec<CellId>,
+    pub blue_numbers: Vec<CellId>,
+    pub signs: Vec<(CellId, Sign)>,
+}
+
+impl Survey {
+    pub fn of(reading: &Reading, counts: &dyn Fn(u32) -> bool) -> Self {
+        let (workbook, mut survey) = (reading.workbook, Self::default());
+        for (number, sheet) in (0..).zip(&workbook.sheets).filter(|(number, _)| counts(*number)) {
+            for cell in &sheet.cells {
+                let id = CellId::new(number, cell.row, cell.column);
+                survey.signs.extend(sign_in(reading, id, cell).map(|sign| (id, sign)));
+                match (Hue::of(cell), cell.formula.is_some()) {
+                    (Some(Hue::Yellow | Hue::Gold), false) => survey.yellow.push(id),
+                    (Some(Hue::Yellow), true) => survey.yellow_formulas.push(id),
+                    (Some(Hue::Gold), true) => survey.gold.push(id),
+                    (Some(Hue::Orange), true) => survey.orange.push(id),
+                    (Some(Hue::Green), true) => survey.green.push(id),
+                    (Some(Hue::Blue), false) if matches!(cell.value, Value::Number(_)) => survey.blue_numbers.push(id),
+                    _ => {}
+                }
+            }
+            let yellow_lines =
+                sheet.line_fills.iter().filter(|(_, fill)| Hue::of_fill(*fill).is_some_and(Hue::decides));
+            survey.yellow_lines.extend(yellow_lines.map(|(area, _)| *area));
+        }
+        let yellow = CellSet::new(survey.yellow.clone());
+        let (merges, validations) = (merges_over(workbook, &yellow), validations_over(workbook, &yellow));
+        survey.yellow.retain(|cell| {
+            let has_list = validations.get(cell).is_some_and(|rule| rule.kind == ValidationKind::List);
+            let is_hidden_by_merge = merges.get(cell).is_some_and(|merge| merge.first() != *cell);
+            !is_hidden_by_merge && (has_list || may_decide(&workbook.stored_value(*cell)))
+        });
+        survey
+    }
+
+    /// Puts the cells of `--decide` in place of the yellow ones of their sheets, and returns those displaced.
+    pub fn apply_decide(&mut self, flags: &Flags) -> CellSet {
+        if flags.only_restates(|cell| self.yellow.binary_search(&cell).is_ok()) {
+            return CellSet::default();
+        }
+        let mut sheets: Vec<u32> = flags.decided().map(|cell| cell.sheet).collect();
+        sheets.sort_unstable();
+        sheets.dedup();
+        let displaced = self.yellow.extract_if(.., |cell| sheets.contains(&cell.sheet));
+        let displaced = CellSet::new(displaced.filter(|&cell| !flags.decides(cell)).collect());
+        self.yellow_lines.retain(|line| !sheets.contains(&line.sheet));
+        self.yellow.extend(flags.decided());
+        self.yellow.sort_unstable();
+        displaced
+    }
+}
+
+/// Whether a yellow cell without a list may be a decision: other text is a heading or a legend.
+pub fn may_decide(value: &Value) -> bool {
+    let Value::Text(text) = value else { return true };
+    text.trim().is_empty() || words::number(text).is_some() || words::yes_or_no(text).is_some()
+}
+
+fn sign_in(reading: &Reading, id: CellId, cell: &Cell) -> Option<Sign> {
+    let in_value = |value: &Value| if let Value::Text(text) = value { words::sign(text) } else { None };
+    let Some(formula) = reading.workbook.sheet(id.sheet).formula_of(cell) else { return in_value(&cell.value) };
+    match formula.text.trim() {
+        // A script takes `=<`, `=>` and `==` for formulas.
+        rest @ ("<" | ">" | "=") => words::sign(&format!("={rest}")),
+        text if text.starts_with('"') => words::sign(text.trim_matches('"')),
+        _ => in_value(&cell.value).and_then(|_| in_value(&reading.value(&Side::Cell(id))?)),
+    }
+}

@@ -1,0 +1,58 @@
+//! From a draft to a model: its target's label and goal.
+
+use super::decisions::number_groups;
+use super::flags::Flags;
+use super::reading::{Draft, Reading};
+use super::words::{self, GoalError};
+use super::{Broken, MAX_DECISIONS, Model, ModelError, Sweep, Target, too_many_decisions};
+use crate::graph::Statistic;
+use crate::options::Goal;
+use crate::workbook::CellId;
+
+pub fn finish(reading: &Reading, flags: &Flags, mut draft: Draft, sweeps: Vec<Sweep>) -> Result<Model, Broken> {
+    if draft.decisions.len() > MAX_DECISIONS {
+        draft.fail(too_many_decisions(reading.workbook, draft.sheet));
+    }
+    number_groups(reading, &mut draft);
+    let target = draft.target.map(|cell| {
+        let label = reading.labels.of(cell);
+        let statistic = label.texts().find_map(words::statistic).unwrap_or(Statistic::Mean);
+        Target { cell, label: label.shown(true), statistic }
+    });
+    let goal = match (draft.error.take(), draft.target, flags.goal.or(draft.goal)) {
+        (Some(error), ..) => Err(error),
+        (None, None, _) | (None, _, Some(Goal::Satisfy)) => Ok(Goal::Satisfy),
+        (None, _, Some(goal)) => Ok(goal),
+        (None, Some(cell), None) => labelled_goal(reading, cell, &mut draft.warnings),
+    };
+    let Draft { sheet, source, decisions, constraints, warnings, .. } = draft;
+    match goal {
+        Ok(goal) => {
+            let target = target.filter(|_| goal != Goal::Satisfy);
+            Ok(Model { sheet, source, goal, target, decisions, constraints, sweeps, warnings })
+        }
+        Err(error) => Err(Broken { sheet, source, error, target }),
+    }
+}
+
+fn labelled_goal(reading: &Reading, cell: CellId, warnings: &mut Vec<String>) -> Result<Goal, ModelError> {
+    let address = reading.address(cell);
+    let found = reading.labels.of(cell).goal().map_err(|error| {
+        let cause = match error {
+            GoalError::Silent => "Nothing says".to_owned(),
+            GoalError::Contradictory(text) => format!("\"{text}\" points both ways, so it is not clear"),
+        };
+        ModelError(format!(
+            "{cause} whether the target {address} should be high or low. Add (maximise), (minimise) or (aim for 90) \
+             to its label, or pass --maximize, --minimize or --aim-for."
+        ))
+    })?;
+    if let Some(doubt) = found.doubt {
+        let (verb, other) =
+            if found.goal == Goal::Max { ("maximise", "--minimize") } else { ("minimise", "--maximize") };
+        warnings.push(format!(
+            "The goal was assumed to be to {verb} {address}, {doubt}. Add ({verb}) to its label to confirm, or pass {other}."
+        ));
+    }
+    Ok(found.goal)
+}

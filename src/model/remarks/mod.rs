@@ -1,0 +1,111 @@
+//! Explaining which coloured cells did not count, and what looks like a slip.
+
+mod slips;
+
+use std::collections::BTreeMap;
+
+use super::colours::may_decide;
+use super::flags::Flags;
+use super::hue::Hue;
+use super::reading::{Draft, Reading};
+use super::regions::{list_cells, merges_over, validations_over};
+use super::{ModelError, Side};
+use crate::formula::CellSet;
+use crate::options::Source;
+use crate::workbook::{CellId, REPORT_SHEET, ValidationKind, Value};
+
+/// For `check`. `others` are the models that `--sheet` left out.
+pub fn teach(
+    reading: &Reading,
+    flags: &Flags,
+    drafts: &[Draft],
+    others: &[Draft],
+    counts: &dyn Fn(u32) -> bool,
+) -> Vec<String> {
+    let in_use = cells_in_use(drafts.iter().chain(others));
+    let sheets = (0..reading.workbook.sheets.len() as u32).filter(|&sheet| counts(sheet));
+    let mut remarks: Vec<String> = sheets.flat_map(|sheet| ignored(reading, flags, &in_use, sheet, true)).collect();
+    for draft in drafts {
+        remarks.extend(slips::in_model(reading, draft, &in_use));
+    }
+    remarks
+}
+
+/// Why a workbook, or the sheet that was asked for, has no model.
+pub fn no_model(reading: &Reading, flags: &Flags, from: Option<Source>, others: &[Draft]) -> ModelError {
+    let workbook = reading.workbook;
+    let place = flags.sheet.map_or("This workbook".into(), |sheet| format!("Sheet {}", workbook.sheet(sheet).name));
+    let mut lines = vec![format!("{place} has no model.")];
+    if from == Some(Source::Solver) {
+        return ModelError(format!(
+            "{place} has no model saved by Solver. Leave out --from solver to read its colours."
+        ));
+    }
+    if let Some(target) = flags.target {
+        lines.push(format!("The target {} depends on no decision.", reading.address(target)));
+    }
+    let in_use = cells_in_use(others.iter());
+    let sheets = (0..).zip(&workbook.sheets).filter(|(number, _)| flags.sheet.is_none_or(|sheet| sheet == *number));
+    for (number, sheet) in sheets.filter(|(_, sheet)| sheet.name != REPORT_SHEET) {
+        let reasons = [ignored(reading, flags, &in_use, number, false), slips::near_misses(reading, number)].concat();
+        let has_part = in_use.as_slice().iter().any(|cell| cell.sheet == number);
+        if reasons.is_empty() && !has_part {
+            lines.push(format!("Sheet {} has no yellow or orange cells.", sheet.name));
+        }
+        lines.extend(reasons);
+    }
+    let mut elsewhere: Vec<&str> = others.iter().map(|draft| workbook.sheet(draft.sheet).name.as_str()).collect();
+    elsewhere.dedup();
+    lines.push(match elsewhere[..] {
+        [] => {
+            "Colour the cells to decide yellow and the formula to improve orange, or pass --decide and --target.".into()
+        }
+        _ => format!("Pass --sheet with one that has a model: {}.", elsewhere.join(", ")),
+    });
+    ModelError(lines.join(" "))
+}
+
+fn cells_in_use<'a>(drafts: impl Iterator<Item = &'a Draft>) -> CellSet {
+    let mut cells = Vec::new();
+    for draft in drafts {
+        let sides = draft.constraints.iter().flat_map(|constraint| constraint.condition.sides());
+        cells.extend(sides.filter_map(|side| if let Side::Cell(cell) = side { Some(*cell) } else { None }));
+        cells.extend(draft.cells().into_iter().chain(draft.target));
+    }
+    CellSet::new(cells)
+}
+
+/// One sentence for each reason why coloured cells of a sheet play no part.
+fn ignored(reading: &Reading, flags: &Flags, in_use: &CellSet, sheet: u32, with_green: bool) -> Vec<String> {
+    let workbook = reading.workbook;
+    let coloured = workbook.sheet(sheet).cells.iter().filter_map(|cell| {
+        let hue = Hue::of(cell).filter(|&hue| hue != Hue::Blue && (with_green || hue != Hue::Green))?;
+        Some((CellId::new(sheet, cell.row, cell.column), hue))
+    });
+    let unused: Vec<_> = coloured.filter(|(cell, _)| !in_use.contains(*cell)).collect();
+    let cells = CellSet::new(unused.iter().map(|(cell, _)| *cell).collect());
+    let (merges, validations) = (merges_over(workbook, &cells), validations_over(workbook, &cells));
+    let mut by_reason = BTreeMap::<_, Vec<CellId>>::new();
+    for (cell, hue) in
+        unused.into_iter().filter(|(cell, _)| merges.get(cell).is_none_or(|merge| merge.first() == *cell))
+    {
+        let has_list = validations.get(&cell).is_some_and(|rule| rule.kind == ValidationKind::List);
+        let value = workbook.stored_value(cell);
+        let reason = match (hue, workbook.formula(cell).is_some()) {
+            (Hue::Green, true) => "no rule, as it is not a TRUE/FALSE formula that depends on a decision",
+            (Hue::Green, false) => "no rule, as it holds no formula",
+            (Hue::Orange, false) => "no target, as it holds no formula",
+            (Hue::Orange | Hue::Gold, true) if flags.target.is_some() => "no target, as --target names another",
+            (Hue::Orange, true) => "no target, as it depends on no yellow cell of its own",
+            (Hue::Gold, true) => "no target, as the sheet has another or it depends on no yellow cell",
+            (_, true) => "no decision, as it holds a formula",
+            _ if !has_list && !may_decide(&value) => "no decision, as it holds text and has no dropdown list",
+            _ if value == Value::Blank => "no decision, as it is empty and no target or constraint names it",
+            _ => "no decision, as neither a target nor a constraint depends on it",
+        };
+        by_reason.entry((hue.name(), reason)).or_default().push(cell);
+    }
+    let sentence =
+        |((hue, reason), cells): (_, Vec<_>)| format!("{}: {hue}, but {reason}.", list_cells(workbook, &cells));
+    by_reason.into_iter().rev().map(sentence).collect()
+}
