@@ -1,6 +1,7 @@
 //! Solving a [`Problem`]: choosing a method, and one module per method.
 
 mod control;
+pub mod evolutionary;
 pub mod nonlinear;
 mod problem;
 

@@ -1,0 +1,144 @@
+//! What every method works with: a batch, the means to move and score it, and the best point that it has seen.
+
+use std::ops::Range;
+
+use super::batch::Batch;
+use super::dice::Dice;
+use super::mover::Mover;
+use super::penalties::Penalties;
+use super::scorer::{Scorer, Scores};
+use super::space::Space;
+use crate::graph::tape::{LANES, Lanes, Machine};
+use crate::solve::Candidate;
+
+/// An improvement by less than this share is kept, but is no reason to go on.
+const NEGLIGIBLE: f64 = 1e-8;
+
+/// What all islands share.
+pub struct Terrain {
+    pub space: Space,
+    pub scorer: Scorer,
+    pub is_puzzle: bool,
+}
+
+/// What an island keeps between rounds.
+pub struct Kit {
+    pub batch: Batch,
+    pub dice: Dice,
+    pub mover: Mover,
+    pub penalties: Penalties,
+    pub scores: Scores,
+    /// Of this episode.
+    pub best: Option<Candidate>,
+    /// The batches scored in this episode, and how many of them it took to reach the best.
+    pub age: u64,
+    pub age_at_best: u64,
+    /// The best's miss and objective at that time.
+    milestone: (f64, f64),
+}
+
+/// Whether the first miss and objective are better than the second by more than a negligible share.
+pub fn clearly_beats(new: (f64, f64), old: (f64, f64)) -> bool {
+    let clearly_less = |new: f64, old: f64| new + NEGLIGIBLE * new.abs().max(1e-4) < old;
+    if old.0 > 0.0 { new.0 == 0.0 || clearly_less(new.0, old.0) } else { new.0 == 0.0 && clearly_less(new.1, old.1) }
+}
+
+impl Kit {
+    pub fn new(terrain: &Terrain, dice: Dice) -> Self {
+        Self {
+            batch: Batch::new(&terrain.space),
+            dice,
+            mover: Mover::new(&terrain.space),
+            penalties: Penalties::new(terrain.scorer.constraints()),
+            scores: Scores::default(),
+            best: None,
+            age: 0,
+            age_at_best: 0,
+            milestone: (f64::INFINITY, f64::INFINITY),
+        }
+    }
+
+    pub fn begin_episode(&mut self) {
+        (self.best, self.age, self.age_at_best, self.milestone) = (None, 0, 0, (f64::INFINITY, f64::INFINITY));
+    }
+
+    /// The batches since the best last improved.
+    pub fn idle(&self) -> u64 {
+        self.age - self.age_at_best
+    }
+}
+
+pub struct Explorer<'a> {
+    pub terrain: &'a Terrain,
+    pub machine: &'a mut Machine,
+    pub kit: &'a mut Kit,
+    pub batches: u64,
+}
+
+impl Explorer<'_> {
+    pub fn score(&mut self) {
+        let (Terrain { space, scorer, .. }, kit) = (self.terrain, &mut *self.kit);
+        scorer.score(self.machine, &kit.batch.values, &kit.penalties.weights, &mut kit.scores);
+        (self.batches, kit.age) = (self.batches + 1, kit.age + 1);
+        let Scores { miss, objective, .. } = &kit.scores;
+        let beats = |lane: usize, (least, lowest): (f64, f64)| {
+            (miss[lane] < least) | ((miss[lane] == least) & (objective[lane] < lowest))
+        };
+        let record = kit.best.as_ref().map(|best| (best.miss, best.objective));
+        if record.is_none_or(|record| (0..LANES).fold(false, |any, lane| any | beats(lane, record))) {
+            let lane = (0..LANES).fold(0, |a, b| if beats(b, (miss[a], objective[a])) { b } else { a });
+            kit.best =
+                Some(Candidate { point: kit.batch.point(space, lane), objective: objective[lane], miss: miss[lane] });
+            if clearly_beats((miss[lane], objective[lane]), kit.milestone) {
+                (kit.milestone, kit.age_at_best) = ((miss[lane], objective[lane]), kit.age);
+            }
+        }
+    }
+
+    pub fn try_moves(&mut self, lanes: Range<usize>, reach: Option<f64>) {
+        let kit = &mut *self.kit;
+        kit.mover.propose(&mut kit.batch, &self.terrain.space, &mut kit.dice, lanes, reach);
+        self.score();
+    }
+
+    /// The objective plus the price of the violation, in the batch last scored.
+    pub fn energies(&self) -> Lanes {
+        let Kit { scores, penalties, .. } = &*self.kit;
+        let mut energies = scores.objective;
+        energies
+            .iter_mut()
+            .zip(&scores.violation)
+            .for_each(|(energy, violation)| *energy += penalties.price * violation);
+        energies
+    }
+
+    pub fn adapt_penalties(&mut self, lanes: &[usize]) {
+        self.kit.penalties.adapt(&self.terrain.scorer, self.machine, lanes);
+    }
+
+    /// Puts a random point in each of these lanes.
+    pub fn scatter(&mut self, lanes: impl IntoIterator<Item = usize>) {
+        let kit = &mut *self.kit;
+        for lane in lanes {
+            kit.batch.draft(lane, &self.terrain.space, &mut kit.dice).scatter();
+            kit.batch.changes.clear();
+        }
+        kit.batch.refresh_sums(&self.terrain.space);
+    }
+
+    pub fn fill(&mut self, point: &[f64]) {
+        self.kit.batch.fill(&self.terrain.space, point);
+    }
+
+    /// Fills the batch with this point, and sets the penalties from its neighbours.
+    pub fn calibrate(&mut self, point: &[f64]) {
+        self.fill(point);
+        let kit = &mut *self.kit;
+        for lane in 1..LANES {
+            kit.mover.propose(&mut kit.batch, &self.terrain.space, &mut kit.dice, lane..lane + 1, None);
+        }
+        self.score();
+        self.kit.penalties.calibrate(&self.terrain.scorer, self.machine, self.terrain.is_puzzle);
+        self.kit.batch.settle(&[false; LANES]);
+    }
+}

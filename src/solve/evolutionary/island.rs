@@ -1,0 +1,143 @@
+//! One strand of the search: episode after episode of the methods that its role calls for.
+
+use super::dice::Dice;
+use super::explorer::{Explorer, Kit, Terrain, clearly_beats};
+use super::ladder::Ladder;
+use super::population::Population;
+use super::walk::Walk;
+use crate::graph::tape::{LANES, Machine};
+use crate::solve::{Candidate, Control};
+
+/// The steps between fresh sums of the linear rows.
+const REFRESH_PERIOD: u64 = 32;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Works close to the best point of all islands.
+    Refine,
+    Anneal,
+    Temper,
+    Evolve,
+}
+
+enum Method {
+    Walk(Walk),
+    Ladder(Box<Ladder>),
+    Population(Box<Population>),
+    /// The descent that follows a ladder or a population.
+    Finish(Walk),
+}
+
+pub struct Island {
+    role: Role,
+    kit: Kit,
+    method: Option<Method>,
+    episodes: u64,
+    steps: u64,
+    /// The miss and objective of the last best point that it descended from.
+    refined: (f64, f64),
+    /// The best of the episodes that have ended.
+    earlier_best: Option<Candidate>,
+    /// The miss and objective at which episodes ended that owed nothing to other islands. For the search to take.
+    pub outcomes: Vec<(f64, f64)>,
+}
+
+impl Island {
+    pub fn new(role: Role, terrain: &Terrain, dice: Dice) -> Self {
+        let (kit, refined) = (Kit::new(terrain, dice), (f64::INFINITY, f64::INFINITY));
+        Self { role, kit, method: None, episodes: 0, steps: 0, refined, earlier_best: None, outcomes: Vec::new() }
+    }
+
+    pub fn finds(&self) -> impl Iterator<Item = &Candidate> {
+        self.earlier_best.iter().chain(&self.kit.best)
+    }
+
+    /// Scores about so many batches, and says how many.
+    pub fn run(
+        &mut self,
+        terrain: &Terrain,
+        machine: &mut Machine,
+        record: &Candidate,
+        batches: u64,
+        control: &Control,
+    ) -> u64 {
+        let mut explorer = Explorer { terrain, machine, kit: &mut self.kit, batches: 0 };
+        while explorer.batches < batches && !control.must_stop() {
+            self.steps += 1;
+            if self.steps.is_multiple_of(REFRESH_PERIOD) {
+                explorer.kit.batch.refresh_sums(&terrain.space);
+            }
+            let goes_on = match &mut self.method {
+                Some(Method::Walk(walk) | Method::Finish(walk)) => walk.step(&mut explorer),
+                Some(Method::Ladder(ladder)) => ladder.step(&mut explorer),
+                Some(Method::Population(population)) => population.step(&mut explorer),
+                None => false,
+            };
+            if goes_on {
+                continue;
+            }
+            if let (Some(Method::Ladder(_) | Method::Population(_)), Some(best)) = (&self.method, &explorer.kit.best) {
+                explorer.kit.batch.fill(&terrain.space, &best.point);
+                self.method = Some(Method::Finish(Walk::descending()));
+                continue;
+            }
+            if let Some(best) = explorer.kit.best.take() {
+                self.outcomes.extend((self.role != Role::Refine).then_some((best.miss, best.objective)));
+                best.challenge(&mut self.earlier_best);
+            }
+            explorer.kit.begin_episode();
+            self.episodes += 1;
+            self.method = Some(match self.role {
+                Role::Refine => refine(&mut explorer, record, &mut self.refined),
+                role => explore(&mut explorer, role, self.episodes),
+            });
+        }
+        explorer.batches
+    }
+}
+
+/// A length in batches that grows with the number of decisions.
+fn sweep(explorer: &Explorer) -> u64 {
+    explorer.terrain.space.movable().max(4) as u64
+}
+
+fn refine(explorer: &mut Explorer, record: &Candidate, refined: &mut (f64, f64)) -> Method {
+    explorer.calibrate(&record.point);
+    let (standing, space) = ((record.miss, record.objective), &explorer.terrain.space);
+    if clearly_beats(standing, std::mem::replace(refined, standing)) {
+        return Method::Walk(Walk::descending());
+    }
+    let kit = &mut *explorer.kit;
+    if space.is_fine_grained && space.free.len() <= super::LARGEST_POPULATION && kit.dice.coin() {
+        let reach = 0.5f64.powi(2 + kit.dice.below(14) as i32);
+        (1..LANES).for_each(|lane| kit.batch.draft(lane, space, &mut kit.dice).jiggle(reach));
+        kit.batch.changes.clear();
+        return Method::Population(Box::new(Population::new(explorer)));
+    }
+    let share = 0.05 * 0.5f64.powi(kit.dice.below(4) as i32);
+    Method::Walk(Walk::annealing(explorer, share, sweep(explorer) * 30))
+}
+
+fn explore(explorer: &mut Explorer, role: Role, episode: u64) -> Method {
+    let space = &explorer.terrain.space;
+    // The user's point may be the only clue to where the feasible ones are, but it must not trap every episode.
+    let keeps_start = episode % 2 == 1;
+    let is_large = space.movable() > super::LARGEST_POPULATION;
+    explorer.fill(&space.start);
+    if !(is_large && keeps_start) {
+        explorer.scatter(usize::from(keeps_start)..if is_large { 1 } else { LANES });
+    }
+    explorer.score();
+    let scattered = (role != Role::Anneal).then(|| explorer.kit.batch.values.clone());
+    let first = if is_large { None } else { explorer.kit.best.as_ref().map(|best| best.point.clone()) };
+    explorer.calibrate(&first.unwrap_or_else(|| explorer.kit.batch.point(space, 0)));
+    let Some(scattered) = scattered else {
+        let batches = (10 * sweep(explorer)) << ((episode - 1) / 2).min(20);
+        return Method::Walk(Walk::annealing(explorer, 0.1, batches));
+    };
+    explorer.kit.batch.values = scattered;
+    match role {
+        Role::Evolve => Method::Population(Box::new(Population::new(explorer))),
+        _ => Method::Ladder(Box::new(Ladder::new(explorer, sweep(explorer).pow(2) * 10 * episode))),
+    }
+}

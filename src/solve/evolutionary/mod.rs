@@ -1,0 +1,174 @@
+//! Search for any problem, which proves nothing.
+//!
+//! A fixed number of islands each run episodes of one method on their own random stream. They meet only between
+//! rounds of a fixed size, so the result does not depend on the number of threads.
+
+mod bandit;
+mod batch;
+mod dice;
+mod explorer;
+mod graded;
+mod island;
+mod ladder;
+mod mover;
+mod moves;
+mod penalties;
+mod population;
+mod reorder;
+mod rows;
+mod scorer;
+mod space;
+mod stall;
+#[cfg(test)]
+mod tests;
+mod thermostat;
+mod walk;
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::{Candidate, Control, Problem, Progress};
+use crate::graph::tape::{LANES, Machine};
+use dice::Dice;
+use explorer::Terrain;
+use island::{Island, Role};
+use scorer::Scorer;
+use space::Space;
+use stall::Stall;
+
+/// The work of making and judging a move, and of checking a constraint, in the tape's simple operations.
+const MOVE_WORK: u64 = 400;
+const CONSTRAINT_WORK: u64 = 8;
+/// An island's work in one round: a few milliseconds.
+const ROUND_WORK: u64 = 30_000_000;
+/// With more decisions than this, a point in each lane is too many to bring near an optimum.
+const LARGEST_POPULATION: usize = 200;
+/// Likewise when trying one move for each decision takes more work than this.
+const COSTLIEST_SWEEP: u64 = 1_000_000;
+
+pub struct Search<'a> {
+    problem: &'a Problem,
+    terrain: Terrain,
+    seed: u64,
+    /// Made by the first round.
+    islands: Vec<Island>,
+    /// Those not in use. They hold only caches, so it does not matter which an island gets.
+    machines: Mutex<Vec<Machine>>,
+    /// The best point by the tape, and by [`Problem::score`].
+    record: Candidate,
+    best: Option<Candidate>,
+    stall: Stall,
+    work_per_candidate: u64,
+    rounds: u64,
+    evaluations: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(problem: &'a Problem, seed: u64) -> Self {
+        let space = Space::new(problem);
+        let terrain = Terrain { scorer: Scorer::new(problem, &space.rows), space, is_puzzle: problem.is_puzzle() };
+        let checking = CONSTRAINT_WORK * problem.constraints.len() as u64;
+        let work_per_candidate = (terrain.scorer.tape.cost() as u64).saturating_add(MOVE_WORK + checking);
+        Self {
+            problem,
+            seed,
+            islands: Vec::new(),
+            machines: Mutex::default(),
+            record: Candidate { point: terrain.space.start.clone(), objective: f64::INFINITY, miss: f64::INFINITY },
+            best: None,
+            stall: Stall::new(&terrain.space, work_per_candidate),
+            work_per_candidate,
+            rounds: 0,
+            evaluations: 0,
+            terrain,
+        }
+    }
+
+    /// Scores about so many more candidates, unless it must stop, stalls or solves a puzzle first.
+    pub fn run(&mut self, candidates: u64, control: &Control) {
+        let goal = self.evaluations.saturating_add(candidates);
+        let before = (self.record.miss, self.record.objective);
+        while self.evaluations < goal && !self.has_stalled() && !control.must_stop() {
+            self.round(control);
+            let best = self.record.is_feasible().then_some(self.record.objective);
+            (control.on_progress)(Progress { best, evaluations: self.evaluations });
+        }
+        if self.best.is_none() || (self.record.miss, self.record.objective) != before {
+            self.problem.score(&self.record.point).challenge(&mut self.best);
+        }
+    }
+
+    /// Takes a point found elsewhere, to improve on if it is the best so far.
+    pub fn offer(&mut self, point: &[f64]) {
+        let candidate = self.problem.score(point);
+        // Moves keep values different but cannot make them so.
+        if candidate.beats(&self.record) && (candidate.is_feasible() || self.problem.distinct.is_empty()) {
+            self.record = candidate.clone();
+            self.stall.note_best((candidate.miss, candidate.objective), self.evaluations);
+        }
+        candidate.challenge(&mut self.best);
+    }
+
+    /// The best feasible point, else the nearest miss.
+    pub fn best(&self) -> Option<&Candidate> {
+        self.best.as_ref()
+    }
+
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations
+    }
+
+    /// The tape's work per candidate, in simple operations.
+    pub fn cost(&self) -> usize {
+        self.terrain.scorer.tape.cost()
+    }
+
+    /// Whether more search is unlikely to find anything better.
+    pub fn has_stalled(&self) -> bool {
+        let is_solved = self.terrain.is_puzzle && self.record.is_feasible();
+        is_solved || self.terrain.space.movable() == 0 || self.stall.is_reached(self.evaluations)
+    }
+
+    fn roles(&self) -> &'static [Role] {
+        use Role::{Anneal, Evolve, Refine, Temper};
+        let space = &self.terrain.space;
+        let sweep = self.work_per_candidate.saturating_mul(space.movable() as u64);
+        let can_evolve = space.is_fine_grained && space.distinct.is_empty();
+        match (space.movable() > LARGEST_POPULATION, sweep > COSTLIEST_SWEEP, can_evolve) {
+            (true, ..) if sweep > 100 * COSTLIEST_SWEEP => &[Refine, Anneal],
+            (true, ..) | (_, true, false) => &[Refine, Anneal, Anneal, Anneal],
+            (_, true, true) => &[Refine, Anneal, Evolve, Anneal],
+            (.., true) => &[Refine, Temper, Anneal, Temper, Evolve, Temper, Anneal, Temper],
+            (.., false) => &[Refine, Temper, Anneal, Temper, Anneal, Temper, Anneal, Temper],
+        }
+    }
+
+    fn round(&mut self, control: &Control) {
+        if self.islands.is_empty() {
+            let islands = self.roles().iter().zip(Dice::streams(self.seed));
+            self.islands = islands.map(|(&role, dice)| Island::new(role, &self.terrain, dice)).collect();
+        }
+        // The first rounds are short, for the sake of easy puzzles and of callers that want few candidates.
+        let batches = (ROUND_WORK / self.work_per_candidate / LANES as u64).min(4 << self.rounds.min(16)).max(1);
+        let spare = || self.machines.lock().unwrap_or_else(PoisonError::into_inner);
+        let scored = self.islands.par_iter_mut().with_max_len(1).map(|island| {
+            let machine = spare().pop();
+            let mut machine = machine.unwrap_or_else(|| self.terrain.scorer.tape.machine());
+            let scored = island.run(&self.terrain, &mut machine, &self.record, batches, control);
+            spare().push(machine);
+            scored
+        });
+        self.evaluations += scored.sum::<u64>() * LANES as u64;
+        self.rounds += 1;
+        for find in self.islands.iter().flat_map(Island::finds) {
+            if find.beats(&self.record) {
+                self.record = find.clone();
+            }
+        }
+        self.stall.note_best((self.record.miss, self.record.objective), self.evaluations);
+        for outcome in self.islands.iter_mut().flat_map(|island| island.outcomes.drain(..)) {
+            self.stall.note_outcome(outcome);
+        }
+    }
+}

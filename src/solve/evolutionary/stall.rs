@@ -1,0 +1,51 @@
+//! Deciding that more search is unlikely to find anything, from counts alone, so that a seed always stops alike.
+
+use super::explorer::clearly_beats;
+use super::space::Space;
+
+/// So many independent episodes that end at the best point leave little doubt.
+const CONFIRMATIONS: u32 = 12;
+/// The work, in simple operations, that any search is given: about a twentieth of a second.
+const LEAST_WORK: u64 = 400_000_000;
+/// The candidates without progress after which even an unconfirmed search ends, for each pair of decisions.
+const PATIENCE_PER_PAIR: u64 = 400_000;
+/// Trying each combination this many times over, on average, is enough.
+const COVERAGE: f64 = 100.0;
+
+pub struct Stall {
+    /// The miss and objective at the last progress, and the candidates scored until then.
+    standing: (f64, f64),
+    found_after: u64,
+    confirmations: u32,
+    least: u64,
+    patience: u64,
+}
+
+impl Stall {
+    pub fn new(space: &Space, work_per_candidate: u64) -> Self {
+        let seats = space.free.iter().chain(&space.distinct);
+        let combinations: f64 = seats.map(|&seat| space.variables[space.variable_at(seat)].range().count()).product();
+        let by_size = PATIENCE_PER_PAIR.saturating_mul((space.movable() as u64 + 2).pow(2));
+        let patience = by_size.min((COVERAGE * combinations) as u64);
+        let standing = (f64::INFINITY, f64::INFINITY);
+        Self { standing, found_after: 0, confirmations: 0, least: LEAST_WORK / work_per_candidate, patience }
+    }
+
+    pub fn note_best(&mut self, standing: (f64, f64), evaluations: u64) {
+        if clearly_beats(standing, self.standing) {
+            (self.standing, self.found_after, self.confirmations) = (standing, evaluations, 0);
+        }
+    }
+
+    /// Takes the miss and objective at which an independent episode ended.
+    pub fn note_outcome(&mut self, standing: (f64, f64)) {
+        let forgiven = (standing.0, standing.1 - 1e-6 * standing.1.abs());
+        self.confirmations += u32::from(standing.0 == 0.0 && !clearly_beats(self.standing, forgiven));
+    }
+
+    pub fn is_reached(&self, evaluations: u64) -> bool {
+        let idle = evaluations - self.found_after;
+        let is_confirmed = self.confirmations >= CONFIRMATIONS && idle >= self.least;
+        idle >= self.found_after && (is_confirmed || idle >= self.patience)
+    }
+}
