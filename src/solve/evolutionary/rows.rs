@@ -115,7 +115,7 @@ impl Draft<'_> {
 
     /// The change that helps this row and leaves the least miss in all. Taking back the move itself comes last.
     fn best_repair(&mut self, index: usize) -> Option<(usize, f64)> {
-        let Rows { rows, columns, adjustable } = &self.space.rows;
+        let Rows { rows, columns, adjustable, .. } = &self.space.rows;
         let (row, sum) = (&rows[index], self.sum(index));
         let (before, after) = row.terms.split_at(self.dice.below(row.terms.len()));
         let (mut best, mut least, mut compared) = (None, (true, f64::INFINITY), 0);
