@@ -25,22 +25,21 @@ macro_rules! specialised {
     };
 }
 
+/// Applies a function of the first `N` of its four parameters to every lane.
 #[multiversion(targets("x86_64+avx2"))]
-pub fn map<T: Lane, const N: usize, F: Fn([T; N]) -> T + Send + Sync + 'static>(function: F) -> Kernel {
+pub fn map<T: Lane, const N: usize>(function: impl Fn(T, T, T, T) -> T + Send + Sync + 'static) -> Kernel {
     Box::new(move |frame, places| {
-        let registers = T::registers(frame);
-        let Some((&target, sources)) = places.split_first() else { return };
-        let Some(&sources) = sources.first_chunk::<N>() else { return };
-        for start in (0..LANES).step_by(CHUNK) {
+        let (registers, places) = (T::registers(frame), &places[..=N]);
+        let place = |position: usize| places[position.min(N)] as usize;
+        let (target, a, b, c, d) = (place(0), place(1), place(2), place(3), place(4));
+        for chunk in 0..LANES / CHUNK {
+            let read = |place: usize| &registers[place].0.as_chunks::<CHUNK>().0[chunk];
+            let (a, b, c, d) = (read(a), read(b), read(c), read(d));
             let mut results = [T::default(); CHUNK];
-            for (lane, result) in results.iter_mut().enumerate() {
-                let mut operands = [T::default(); N];
-                for (operand, source) in operands.iter_mut().zip(sources) {
-                    *operand = registers[source as usize].0[start + lane];
-                }
-                *result = function(operands);
+            for lane in 0..CHUNK {
+                results[lane] = function(a[lane], b[lane], c[lane], d[lane]);
             }
-            registers[target as usize].0[start..start + CHUNK].copy_from_slice(&results);
+            registers[target].0.as_chunks_mut::<CHUNK>().0[chunk] = results;
         }
     })
 }
@@ -104,13 +103,13 @@ macro_rules! each_plain {
 }
 
 pub fn plain<T: Lane>(kind: Binary) -> Option<Kernel> {
-    each_plain!(kind, KIND => map(|[a, b]| T::plain(KIND, a, b)))
+    each_plain!(kind, KIND => map::<_, 2>(|a, b, _, _| T::plain(KIND, a, b)))
 }
 
 /// `outer(inner(a, b), c)`.
 pub fn fused<T: Lane>(outer: Binary, inner: Binary) -> Option<Kernel> {
     specialised!(outer, Binary::{Add, Subtract, Multiply, Min, Max} as OUTER =>
-        each_plain!(inner, INNER => map(|[a, b, c]| T::plain(OUTER, T::plain(INNER, a, b), c))), _ => None)
+        each_plain!(inner, INNER => map::<_, 3>(|a, b, c, _| T::plain(OUTER, T::plain(INNER, a, b), c))), _ => None)
 }
 
 #[inline(always)]
@@ -119,34 +118,38 @@ fn choose<T: Lane>(condition: T, then: T, otherwise: T) -> T {
 }
 
 pub fn select<T: Lane>() -> Kernel {
-    map(|[condition, then, otherwise]: [T; 3]| choose(condition, then, otherwise))
+    map::<T, 3>(|condition, then, otherwise, _| choose(condition, then, otherwise))
 }
 
 /// A select whose condition is `kind(a, b)`.
 pub fn fused_select<T: Lane>(kind: Binary) -> Option<Kernel> {
     specialised!(kind, Binary::{Min, Max, Equal, Below, AtMost} as KIND =>
-        Some(map(|[a, b, then, otherwise]| choose(T::plain(KIND, a, b), then, otherwise))), _ => None)
+        Some(map::<_, 4>(|a, b, then, otherwise| choose(T::plain(KIND, a, b), then, otherwise))), _ => None)
 }
 
 pub fn select_or_error() -> Kernel {
-    map(|[condition, a, b]: [f64; 3]| if condition.is_nan() { condition } else { choose(condition, a, b) })
+    map::<f64, 3>(|condition, a, b, _| if condition.is_nan() { condition } else { choose(condition, a, b) })
 }
 
 pub fn narrow_unary(kind: Unary) -> Kernel {
-    if kind == Unary::Not { map(|[x]: [i16; 1]| 1.minus(x)) } else { map(|[x]: [i16; 1]| x.wrapping_abs()) }
+    if kind == Unary::Not {
+        map::<i16, 1>(|x, _, _, _| 1.minus(x))
+    } else {
+        map::<i16, 1>(|x, _, _, _| x.wrapping_abs())
+    }
 }
 
 pub fn unary(kind: Unary) -> Kernel {
     match kind {
-        Unary::IsError(crate::graph::error::ANY) => map(|[x]: [f64; 1]| f64::from(x.is_nan())),
-        _ => specialised!(kind, Unary::{Abs, Floor, Not, Sqrt} as KIND => map(|[x]| KIND.apply(x)),
+        Unary::IsError(crate::graph::error::ANY) => map::<f64, 1>(|x, _, _, _| f64::from(x.is_nan())),
+        _ => specialised!(kind, Unary::{Abs, Floor, Not, Sqrt} as KIND => map::<_, 1>(|x, _, _, _| KIND.apply(x)),
             _ => map_slowly(move |[x]| kind.apply(x))),
     }
 }
 
 pub fn binary(kind: Binary, minding_errors: bool) -> Kernel {
     specialised!(kind, Binary::{Add, Subtract, Multiply, Divide, Modulo, Min, Max, Equal, Below, AtMost, And, Or} as KIND =>
-        if minding_errors { map(|[a, b]| KIND.apply(a, b)) } else { map(|[a, b]| KIND.apply_to_numbers(a, b)) },
+        if minding_errors { map::<_, 2>(|a, b, _, _| KIND.apply(a, b)) } else { map::<_, 2>(|a, b, _, _| KIND.apply_to_numbers(a, b)) },
         Binary::Power => map_slowly(|[a, b]| Binary::Power.apply(a, b)))
 }
 

@@ -227,7 +227,7 @@ impl Planner<'_> {
             Op::Table(_, table) => kernel::look_up(self.graph.table(table).clone()),
             Op::Rank(_, table) => kernel::rank(self.graph.table(table).clone()),
             Op::Opaque(function, _) => kernel::call(self.graph.opaque(function).clone()),
-            Op::Statistic(statistic, _) => kernel::map(move |[x]| statistic.of(&mut [x])),
+            Op::Statistic(statistic, _) => kernel::map::<_, 1>(move |x, _, _, _| statistic.of(&mut [x])),
             Op::Constant(_) | Op::Input(_) | Op::Random(_) => kernel::splat::<T, _>(|_| f64::NAN),
         }
     }
