@@ -195,16 +195,19 @@ fn text_of(formulas: &Formulas, engine: &mut Engine, id: CellId, cell: &Cell) ->
     let as_text = |value: &Value| if let Value::Text(text) = value { Some(text.clone()) } else { None };
     let Some(formula) = formulas.workbook.sheet(id.sheet).formula_of(cell) else { return as_text(&cell.value) };
     let text = formula.text.as_str();
-    let copied_cell = || {
-        CellId::parse(0, text.rsplit('!').next()?)?;
-        let source = formulas.references(id).ok()?.areas.first()?.first();
-        formulas.workbook.formula(source).is_none().then(|| formulas.workbook.stored_value(source))
-    };
     if text.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("IF")) || Hue::of(cell) == Some(Hue::Green) {
         None
     } else if super::comparison::outermost(text).any(|(_, c)| c == '&') || text.starts_with('"') {
         as_text(&engine.value(id).unwrap_or_else(|_| cell.value.clone()))
     } else {
-        as_text(&copied_cell().unwrap_or_else(|| cell.value.clone()))
+        as_text(&copied_value(formulas, id).unwrap_or_else(|| cell.value.clone()))
     }
+}
+
+/// What a formula such as `=Units!B5` shows, if that cell holds a value.
+pub fn copied_value(formulas: &Formulas, cell: CellId) -> Option<Value> {
+    let (workbook, text) = (formulas.workbook, &formulas.workbook.formula(cell)?.text);
+    CellId::parse(0, text.rsplit('!').next()?)?;
+    let [source] = formulas.references(cell).ok()?.areas[..] else { return None };
+    workbook.formula(source.first()).is_none().then(|| workbook.stored_value(source.first()))
 }

@@ -62,7 +62,7 @@ pub fn address(workbook: &Workbook, home: &Home, text: &str) -> Option<Result<Ar
     let (sheet, cells) = text.rsplit_once('!').map_or((None, text), |(sheet, cells)| (Some(sheet), cells));
     let area = Area::parse(0, cells)?;
     let sheet = sheet.map_or_else(|| home.clone(), |name| sheet_named(workbook, name));
-    let is_union = sheet.is_err() && text.matches('!').count() > 1;
+    let is_union = sheet.is_err() && split_at_commas(text).len() > 1;
     (!is_union).then(|| sheet.map(|sheet| Area { sheet, ..area }))
 }
 

@@ -6,6 +6,8 @@ mod decisions;
 mod find;
 mod finish;
 mod flags;
+#[cfg(feature = "internals")]
+pub mod fuzzing;
 mod headings;
 mod hue;
 mod labels;
@@ -16,6 +18,8 @@ mod remarks;
 mod saved;
 mod sources;
 mod sweeps;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use decisions::Allowed;

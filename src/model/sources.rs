@@ -23,7 +23,7 @@ impl<'w> Sources<'w> {
     }
 
     pub fn is_coloured(&self, sheet: u32) -> bool {
-        matches!(self.from, None | Some(Source::Colours)) && !self.saved.iter().any(|names| names.sheet == sheet)
+        self.from != Some(Source::Solver) && !self.saved.iter().any(|names| names.sheet == sheet)
     }
 
     /// In sheet order. With `--target` there is one at most.
@@ -31,13 +31,16 @@ impl<'w> Sources<'w> {
         let chosen = flags.sheet.or(flags.target.map(|target| target.sheet));
         let saved = self.saved.iter().filter(|names| chosen.is_none_or(|sheet| names.sheet == sheet));
         let mut drafts: Vec<Draft> = saved.map(|names| saved::draft(reading, names, flags)).collect();
-        let decides_elsewhere = flags.decided().any(|cell| self.saved.iter().all(|names| names.sheet != cell.sheet));
         if (chosen.is_none() || drafts.is_empty()) && self.from != Some(Source::Solver) {
-            let counts = |sheet| self.is_coloured(sheet);
-            if decides_elsewhere || flags.decided().next().is_none() {
-                drafts.extend(colours::drafts(reading, flags, &counts)?);
-            }
+            drafts.extend(colours::drafts(reading, flags, &|sheet| self.is_coloured(sheet))?);
             drafts.sort_by_key(|draft| draft.sheet);
+        }
+        // A target on a summary sheet is for the workbook's one saved model.
+        if let ([only], None, Some(target)) = (&self.saved[..], flags.sheet, flags.target)
+            && target.sheet != only.sheet
+            && drafts.iter().all(|draft| draft.decisions.is_empty())
+        {
+            drafts = vec![saved::draft(reading, only, flags)];
         }
         Ok(drafts)
     }

@@ -75,7 +75,7 @@ impl Scene<'_, '_> {
 /// The coloured models, in sheet order. Colours and signs count only on the sheets that pass the test.
 pub fn drafts(reading: &Reading, flags: &Flags, counts: &dyn Fn(u32) -> bool) -> Result<Vec<Draft>, ModelError> {
     let mut survey = Survey::of(reading, counts);
-    let displaced = survey.apply_decide(flags);
+    let displaced = survey.apply_decide(flags, counts);
     if survey.yellow.is_empty() && survey.yellow_lines.is_empty() {
         return Ok(Vec::new());
     }

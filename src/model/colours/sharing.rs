@@ -16,13 +16,14 @@ pub type Placed = (u32, Option<CellId>, Part);
 pub fn share_out(scene: &Scene, links: &[Link], targets: &[CellId], flagged: std::ops::Range<usize>) -> Vec<Placed> {
     let mut shares = Shares::new(scene, links);
     let mut parts = Vec::<Placed>::new();
+    let is_live = |link: &usize| links[*link].reads.iter().any(|&area| scene.live.has_reached(area));
     // With only one model for flags to be about, it takes them all.
     let decided: Vec<Area> = scene.flags.decided().map(Area::from).collect();
     for (number, &target) in targets.iter().enumerate() {
         let mut closure = Closure::new(scene, number);
         let mut part = closure.grow(&mut shares, vec![target.into()], None);
         if targets.len() == 1 && !part.decisions.is_empty() {
-            part.absorb(closure.grow(&mut shares, decided.clone(), flagged.clone()));
+            part.absorb(closure.grow(&mut shares, decided.clone(), flagged.clone().filter(is_live)));
         }
         parts.push((target.sheet, Some(target), part));
     }
@@ -41,7 +42,7 @@ pub fn share_out(scene: &Scene, links: &[Link], targets: &[CellId], flagged: std
         }
     };
     if scene.flags.target.is_none() {
-        for link in (0..links.len()).filter(|&link| links[link].is_firm) {
+        for link in (0..links.len()).filter(|&link| links[link].is_firm).filter(is_live) {
             place(closure.grow(&mut shares, Vec::new(), [link]), &mut parts);
         }
         let is_custom = |cell: &&CellId| scene.validations.kind(**cell) == Some(ValidationKind::Custom);

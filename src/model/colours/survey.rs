@@ -2,6 +2,7 @@
 
 use crate::formula::CellSet;
 use crate::model::flags::Flags;
+use crate::model::headings::copied_value;
 use crate::model::hue::Hue;
 use crate::model::reading::Reading;
 use crate::model::regions::{merges_over, validations_over};
@@ -56,17 +57,18 @@ impl Survey {
     }
 
     /// Puts the cells of `--decide` in place of the yellow ones of their sheets, and returns those displaced.
-    pub fn apply_decide(&mut self, flags: &Flags) -> CellSet {
+    pub fn apply_decide(&mut self, flags: &Flags, counts: &dyn Fn(u32) -> bool) -> CellSet {
         if flags.only_restates(|cell| self.yellow.binary_search(&cell).is_ok()) {
             return CellSet::default();
         }
-        let mut sheets: Vec<u32> = flags.decided().map(|cell| cell.sheet).collect();
+        let decided = || flags.decided().filter(|cell| counts(cell.sheet));
+        let mut sheets: Vec<u32> = decided().map(|cell| cell.sheet).collect();
         sheets.sort_unstable();
         sheets.dedup();
         let displaced = self.yellow.extract_if(.., |cell| sheets.contains(&cell.sheet));
         let displaced = CellSet::new(displaced.filter(|&cell| !flags.decides(cell)).collect());
         self.yellow_lines.retain(|line| !sheets.contains(&line.sheet));
-        self.yellow.extend(flags.decided());
+        self.yellow.extend(decided());
         self.yellow.sort_unstable();
         displaced
     }
@@ -85,6 +87,9 @@ fn sign_in(reading: &Reading, id: CellId, cell: &Cell) -> Option<Sign> {
         // A script takes `=<`, `=>` and `==` for formulas.
         rest @ ("<" | ">" | "=") => words::sign(&format!("={rest}")),
         text if text.starts_with('"') => words::sign(text.trim_matches('"')),
-        _ => in_value(&cell.value).and_then(|_| in_value(&reading.value(&Side::Cell(id))?)),
+        _ => match copied_value(reading.formulas, id) {
+            Some(copied) => in_value(&copied),
+            None => in_value(&cell.value).and_then(|_| in_value(&reading.value(&Side::Cell(id))?)),
+        },
     }
 }

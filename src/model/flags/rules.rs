@@ -31,19 +31,22 @@ fn sheet_for(reading: &Reading, home: &Home, formula: &str) -> Home {
     home.clone().or_else(|error| if is_same_everywhere() { Ok(0) } else { Err(error) })
 }
 
+/// The first element of an array speaks for the rest, which would each cost the whole array.
+fn sample(reading: &Reading, side: &Side) -> Option<Value> {
+    if matches!(side, Side::Formula(_, 1..)) { None } else { reading.value(side) }
+}
+
 /// A comparison of numbers is a relation, with a slack and a tolerance. Anything else is a rule.
 fn conditions(reading: &Reading, formula: &str, anchor: CellId) -> Result<Vec<Condition>, String> {
-    let is_numeric = |side: &Side| match reading.value(side) {
-        Some(Value::Text(_) | Value::Bool(_)) => false,
-        _ => !formula.contains('"'),
-    };
+    let is_numeric =
+        |side: &Side| !formula.contains('"') && !matches!(sample(reading, side), Some(Value::Text(_) | Value::Bool(_)));
     if let Some(relations) = reading.relations(formula, anchor, anchor).transpose()?
         && relations.iter().all(|(left, _, right)| is_numeric(left) && is_numeric(right))
     {
         return Ok(relations.into_iter().map(|(left, sign, right)| Condition::Relation(left, sign, right)).collect());
     }
     let sides = reading.sides(formula, anchor, anchor)?;
-    if sides.iter().any(|side| matches!(reading.value(side), Some(Value::Number(_) | Value::Text(_)))) {
+    if sides.iter().any(|side| matches!(sample(reading, side), Some(Value::Number(_) | Value::Text(_)))) {
         return Err("a rule must be TRUE or FALSE. Compare it with something, as in C9<=50".into());
     }
     Ok(sides.into_iter().map(Condition::truth).collect())

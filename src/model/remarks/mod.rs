@@ -1,14 +1,16 @@
 //! Explaining which coloured cells did not count, and what looks like a slip.
 
+mod short_sums;
 mod slips;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::colours::may_decide;
 use super::flags::Flags;
 use super::hue::Hue;
 use super::reading::{Draft, Reading};
 use super::regions::{list_cells, merges_over, validations_over};
+use super::saved::SavedNames;
 use super::{ModelError, Side};
 use crate::formula::CellSet;
 use crate::options::Source;
@@ -54,8 +56,9 @@ pub fn no_model(reading: &Reading, flags: &Flags, from: Option<Source>, others: 
         }
         lines.extend(reasons);
     }
-    let mut elsewhere: Vec<&str> = others.iter().map(|draft| workbook.sheet(draft.sheet).name.as_str()).collect();
-    elsewhere.dedup();
+    let saved = SavedNames::all(workbook).into_iter().map(|names| names.sheet).filter(|_| from.is_none());
+    let elsewhere: BTreeSet<u32> = others.iter().map(|draft| draft.sheet).chain(saved).collect();
+    let elsewhere: Vec<&str> = elsewhere.into_iter().map(|sheet| workbook.sheet(sheet).name.as_str()).collect();
     lines.push(match elsewhere[..] {
         [] => {
             "Colour the cells to decide yellow and the formula to improve orange, or pass --decide and --target.".into()

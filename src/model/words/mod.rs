@@ -54,7 +54,7 @@ fn without_thousands(text: &str) -> String {
     let mut joined = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let before = joined.bytes().rev().take_while(u8::is_ascii_digit);
-        let groups = piece.bytes().take_while(u8::is_ascii_digit).count() == 3 && before.take(4).any(|b| b != b'0');
+        let groups = piece.bytes().take_while(u8::is_ascii_digit).count() == 3 && before.take(20).any(|b| b != b'0');
         if !groups {
             joined.push(',');
         }

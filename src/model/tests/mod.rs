@@ -1,0 +1,10 @@
+//! Finding models, from workbooks typed as text.
+
+mod colours;
+mod constraints;
+mod domains;
+mod flags;
+mod kit;
+mod labels;
+mod remarks;
+mod saved;
