@@ -1,5 +1,6 @@
 //! Entry points for the benchmarks and fuzz targets. Not part of the stable API.
 
+pub use crate::model::fuzzing::{read_label, read_saved_names};
 use crate::workbook::{self, Area, CellId, Edits, ReadError, Value};
 
 /// Reads a file that may be damaged, and writes a copy with this report and new values in the last sheet's corner.
