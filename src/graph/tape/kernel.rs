@@ -1,5 +1,7 @@
 //! The loops over lanes. Each constructor picks the code for this processor once, when the tape is compiled.
 
+use std::any::{Any, TypeId};
+
 use multiversion::multiversion;
 
 use super::registers::{Frame, Lane, Register, Sources, whole_bits};
@@ -7,7 +9,19 @@ use super::{LANES, Lanes};
 use crate::graph::{Binary, Opaque, Table, Unary, entry, op};
 
 /// Takes the register to write, then those to read, of which it may be one.
-pub type Kernel = Box<dyn Fn(&mut Frame, &[u32]) + Send + Sync>;
+type Code = dyn Fn(&mut Frame, &[u32]) + Send + Sync;
+
+pub struct Kernel {
+    pub code: Box<Code>,
+    /// Kernels of one family do the same, and one of them can take the registers of several steps, one after another.
+    pub family: Option<TypeId>,
+}
+
+impl Kernel {
+    pub fn new(code: impl Fn(&mut Frame, &[u32]) + Send + Sync + 'static) -> Self {
+        Self { code: Box::new(code), family: None }
+    }
+}
 
 /// Lanes that are all read before any is written, which lets the compiler vectorise though registers may coincide.
 const CHUNK: usize = 16;
@@ -28,25 +42,29 @@ macro_rules! specialised {
 /// Applies a function of the first `N` of its four parameters to every lane.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn map<T: Lane, const N: usize>(function: impl Fn(T, T, T, T) -> T + Send + Sync + 'static) -> Kernel {
-    Box::new(move |frame, places| {
-        let (registers, places) = (T::registers(frame), &places[..=N]);
-        let place = |position: usize| places[position.min(N)] as usize;
-        let (target, a, b, c, d) = (place(0), place(1), place(2), place(3), place(4));
-        for chunk in 0..LANES / CHUNK {
-            let read = |place: usize| &registers[place].0.as_chunks::<CHUNK>().0[chunk];
-            let (a, b, c, d) = (read(a), read(b), read(c), read(d));
-            let mut results = [T::default(); CHUNK];
-            for lane in 0..CHUNK {
-                results[lane] = function(a[lane], b[lane], c[lane], d[lane]);
+    let family = (size_of_val(&function) == 0).then(|| function.type_id());
+    let kernel = Kernel::new(move |frame, places| {
+        let registers = T::registers(frame);
+        for places in places.chunks_exact(N + 1) {
+            let place = |position: usize| places[position.min(N)] as usize;
+            let (target, a, b, c, d) = (place(0), place(1), place(2), place(3), place(4));
+            for chunk in 0..LANES / CHUNK {
+                let read = |place: usize| &registers[place].0.as_chunks::<CHUNK>().0[chunk];
+                let (a, b, c, d) = (read(a), read(b), read(c), read(d));
+                let mut results = [T::default(); CHUNK];
+                for lane in 0..CHUNK {
+                    results[lane] = function(a[lane], b[lane], c[lane], d[lane]);
+                }
+                registers[target].0.as_chunks_mut::<CHUNK>().0[chunk] = results;
             }
-            registers[target].0.as_chunks_mut::<CHUNK>().0[chunk] = results;
         }
-    })
+    });
+    Kernel { family, ..kernel }
 }
 
 /// For functions that no processor vectorises. A lane like the one before it takes that one's result.
 fn map_slowly<const N: usize>(function: impl Fn([f64; N]) -> f64 + Send + Sync + 'static) -> Kernel {
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         let mut last = None;
         for lane in 0..frame.sources.wanted {
             let operands = std::array::from_fn(|at| frame.wide[places[at + 1] as usize].0[lane]);
@@ -59,7 +77,7 @@ fn map_slowly<const N: usize>(function: impl Fn([f64; N]) -> f64 + Send + Sync +
 
 #[multiversion(targets("x86_64+avx2"))]
 pub fn splat<T: Lane, F: Fn(&Sources) -> f64 + Send + Sync + 'static>(value: F) -> Kernel {
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         let value = T::from_wide(value(&frame.sources));
         T::registers(frame)[places[0] as usize] = Register([value; LANES]);
     })
@@ -67,7 +85,7 @@ pub fn splat<T: Lane, F: Fn(&Sources) -> f64 + Send + Sync + 'static>(value: F) 
 
 #[multiversion(targets("x86_64+avx2"))]
 pub fn load<T: Lane, F: for<'a> Fn(&Sources<'a>) -> &'a Lanes + Send + Sync + 'static>(source: F) -> Kernel {
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         let source = source(&frame.sources);
         convert(source, &mut T::registers(frame)[places[0] as usize].0);
     })
@@ -86,12 +104,12 @@ fn convert<S: Lane, T: Lane>(source: &[S; LANES], target: &mut [T; LANES]) {
 
 #[multiversion(targets("x86_64+avx2"))]
 pub fn widen() -> Kernel {
-    Box::new(|frame, places| convert(&frame.narrow[places[1] as usize].0, &mut frame.wide[places[0] as usize].0))
+    Kernel::new(|frame, places| convert(&frame.narrow[places[1] as usize].0, &mut frame.wide[places[0] as usize].0))
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 pub fn narrow() -> Kernel {
-    Box::new(|frame, places| convert(&frame.wide[places[1] as usize].0, &mut frame.narrow[places[0] as usize].0))
+    Kernel::new(|frame, places| convert(&frame.wide[places[1] as usize].0, &mut frame.narrow[places[0] as usize].0))
 }
 
 /// Expands to the body for each operation that [`Lane::plain`] knows.
@@ -157,7 +175,7 @@ pub fn binary(kind: Binary, minding_errors: bool) -> Kernel {
 #[multiversion(targets("x86_64+avx2"))]
 pub fn weighted_sum<const SNAPPING: bool>(weights: Vec<f64>) -> Kernel {
     const HALF: usize = LANES / 2;
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         for start in [0, HALF] {
             let mut sums = [0.0; HALF];
             for (&source, &weight) in places[1..].iter().zip(&weights) {
@@ -171,7 +189,7 @@ pub fn weighted_sum<const SNAPPING: bool>(weights: Vec<f64>) -> Kernel {
 }
 
 pub fn look_up(table: Table) -> Kernel {
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         let indexes = frame.wide[places[1] as usize].0;
         for (result, index) in frame.wide[places[0] as usize].0.iter_mut().zip(indexes) {
             let position = usize::try_from(whole_bits(index - table.first)).ok();
@@ -188,7 +206,7 @@ pub fn rank(table: Table) -> Kernel {
     if table.values.len() > LONGEST_COUNT {
         return map_slowly(move |[x]| table.rank(x));
     }
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         let numbers = frame.wide[places[1] as usize].0;
         let mut counts = numbers.map(|x| if x.is_nan() { x } else { 0.0 });
         for &value in table.values.iter() {
@@ -202,7 +220,7 @@ pub fn rank(table: Table) -> Kernel {
 
 /// The first operand is the index among the rest.
 pub fn pick() -> Kernel {
-    Box::new(|frame, places| {
+    Kernel::new(|frame, places| {
         for lane in 0..frame.sources.wanted {
             let chosen = entry(&places[2..], frame.wide[places[1] as usize].0[lane]);
             let value = chosen.map_or_else(|error| error, |source| frame.wide[source as usize].0[lane]);
@@ -213,7 +231,7 @@ pub fn pick() -> Kernel {
 
 /// A lane like the one before it takes that one's result.
 pub fn call(opaque: Opaque) -> Kernel {
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         let mut result = 0.0;
         for lane in 0..frame.sources.wanted {
             let arguments = places[1..].iter().map(|&source| frame.wide[source as usize].0[lane]);

@@ -83,9 +83,10 @@ impl Cache {
 
 #[multiversion(targets("x86_64+avx2"))]
 pub fn recall(memo: usize, column: usize) -> Kernel {
-    Box::new(move |frame, places| {
+    Kernel::new(move |frame, places| {
         let cache = &mut frame.caches[memo];
-        let entries = &cache.entries[column * cache.rows..][..cache.rows];
+        let Some(last) = cache.rows.checked_sub(1) else { return };
+        let entries = &cache.entries[column * cache.rows..][..=last];
         let keys = frame.wide[places[1] as usize].0;
         let results = &mut frame.wide[places[0] as usize].0;
         let mut rows = [0; LANES];
@@ -94,7 +95,7 @@ pub fn recall(memo: usize, column: usize) -> Kernel {
         }
         let mut differences = 0;
         for ((result, key), row) in results.iter_mut().zip(&keys).zip(rows) {
-            let (found, value) = entries[row];
+            let (found, value) = entries[row & last];
             differences |= found ^ key.to_bits();
             *result = value;
         }

@@ -1,13 +1,15 @@
 //! The graph as a flat list of steps, each of which works on a batch of candidates at once.
 //!
 //! `tabulate` finds the costly functions of one whole number, which `memo` remembers. `plan` picks a `kernel` for
-//! every other node, `program` orders the kernels and gives them registers, and `trials` repeats the random part.
+//! every other node, `schedule` orders the kernels, `program` gives them registers, and `trials` repeats the
+//! random part.
 
 mod kernel;
 mod memo;
 mod plan;
 mod program;
 mod registers;
+mod schedule;
 mod tabulate;
 #[cfg(test)]
 mod tests;

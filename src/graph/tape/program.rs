@@ -1,4 +1,4 @@
-//! Putting steps in order, giving them registers, and running them.
+//! Giving steps their registers, and running them.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::kernel::Kernel;
 use super::memo::{Cache, Memo};
 use super::plan::{self, Leaves, Plan, Planner, Value};
 use super::registers::{Frame, Register, Sources, Width};
-use super::{LANES, Lanes, tabulate};
+use super::{LANES, Lanes, schedule, tabulate};
 use crate::graph::{Graph, Node};
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Program {
     pub fn without_memos(graph: &Graph, outputs: &[Node], inspected: &FxHashSet<Node>, leaves: &Leaves) -> Self {
         let planner = Planner { graph, leaves, inspected, uses: plan::needed(graph, outputs, leaves).1 };
         let outputs: Vec<Value> = outputs.iter().map(|&node| (node, Width::Wide)).collect();
-        Self::allocate(schedule(&planner, &outputs), &outputs)
+        Self::allocate(schedule::steps(&planner, &outputs), &outputs)
     }
 
     /// A register is free again after the last step that reads it, and the latest freed is the first taken.
@@ -71,7 +71,12 @@ impl Program {
             homes.insert(value, home);
             program.places.push(home);
             program.places.extend(operands.iter().map(|operand| homes[operand]));
-            program.steps.push((kernel, operands.len() + 1));
+            match program.steps.last_mut() {
+                Some((last, count)) if last.family.is_some() && last.family == kernel.family => {
+                    *count += operands.len() + 1
+                }
+                _ => program.steps.push((kernel, operands.len() + 1)),
+            }
             halves += cost * if value.1 == Width::Wide { 2 } else { 1 };
         }
         Self { outputs: outputs.iter().map(|output| homes[output]).collect(), cost: halves.div_ceil(2), ..program }
@@ -93,25 +98,8 @@ impl Program {
         let mut places = self.places.as_slice();
         for (kernel, count) in &self.steps {
             let (own, rest) = places.split_at(*count);
-            kernel(&mut frame, own);
+            (kernel.code)(&mut frame, own);
             places = rest;
         }
     }
-}
-
-/// Depth first, so that each value is made just before its first use and few are alive at once.
-fn schedule(planner: &Planner, outputs: &[Value]) -> Vec<(Value, Plan)> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut waiting: Vec<(Value, Option<Plan>)> = outputs.iter().rev().map(|&value| (value, None)).collect();
-    while let Some((value, plan)) = waiting.pop() {
-        if let Some(plan) = plan {
-            order.push((value, plan));
-        } else if seen.insert(value) {
-            let plan = planner.plan(value);
-            let operands: Vec<_> = plan.operands.iter().rev().map(|&operand| (operand, None)).collect();
-            waiting.push((value, Some(plan)));
-            waiting.extend(operands);
-        }
-    }
-    order
 }

@@ -1,39 +1,33 @@
 //! A candidate in each lane, changed in place, with a log from which changes are taken back.
 
 use super::dice::Dice;
+use super::lanes::{count, each, nearest};
 use super::space::Space;
 use crate::graph::tape::{LANES, Lanes};
-use crate::solve::Variable;
 
+/// A write to one lane, or to all.
 #[derive(Clone, Copy)]
 pub struct Change {
     pub index: u32,
-    pub lane: u32,
-    pub old: f64,
+    lane: u16,
+    width: u16,
 }
 
 pub struct Batch {
     /// The variables, then the sum of each linear row.
     pub values: Vec<Lanes>,
     pub changes: Vec<Change>,
+    /// What the changes overwrote.
+    old_values: Vec<f64>,
     /// For each variable, the last draft that changed it.
     stamps: Vec<u64>,
     drafts: u64,
 }
 
-/// [`Variable::nearest`] without a call into the maths library, for a value that is a number.
-#[inline(always)]
-pub fn nearest(variable: &Variable, value: f64) -> f64 {
-    const SHIFT: f64 = (3u64 << 51) as f64;
-    let value = if variable.whole { value + SHIFT - SHIFT } else { value };
-    let value = if value > variable.low { value } else { variable.low };
-    if value < variable.high { value } else { variable.high }
-}
-
 impl Batch {
     pub fn new(space: &Space) -> Self {
         let values = vec![[0.0; LANES]; space.variables.len() + space.rows.rows.len()];
-        Self { values, changes: Vec::new(), stamps: vec![0; space.variables.len()], drafts: 0 }
+        Self { values, changes: Vec::new(), old_values: Vec::new(), stamps: vec![0; space.variables.len()], drafts: 0 }
     }
 
     /// Puts this point in every lane.
@@ -62,31 +56,64 @@ impl Batch {
     }
 
     /// Takes back the logged changes in all lanes but those kept, and empties the log.
+    #[inline(always)]
     pub fn settle(&mut self, kept: &[bool; LANES]) {
-        for change in self.changes.drain(..).rev() {
-            let lane = change.lane as usize % LANES;
-            let value = &mut self.values[change.index as usize][lane];
-            *value = f64::from_bits(std::hint::select_unpredictable(kept[lane], value.to_bits(), change.old.to_bits()));
+        self.settle_from(0, kept);
+        self.keep_all();
+    }
+
+    #[inline(always)]
+    fn settle_from(&mut self, first: usize, kept: &[bool; LANES]) {
+        // Hidden from the compiler, which would turn them into masked stores: very slow on some processors.
+        let masks: [u64; LANES] = std::hint::black_box(each(|lane| u64::from(kept[lane]).wrapping_neg()));
+        let merge = |lane: usize, new: f64, old: f64| {
+            f64::from_bits(new.to_bits() & masks[lane] | old.to_bits() & !masks[lane])
+        };
+        let mut old_values = self.old_values.as_slice();
+        for change in self.changes[first..].iter().rev() {
+            let (values, lane) = (&mut self.values[change.index as usize], usize::from(change.lane) % LANES);
+            let (earlier, old) = old_values.split_at(old_values.len() - usize::from(change.width));
+            match <&Lanes>::try_from(old) {
+                Ok(old) => *values = each(|lane| merge(lane, values[lane], old[lane])),
+                Err(_) => values[lane] = merge(lane, values[lane], old[0]),
+            }
+            old_values = earlier;
         }
+    }
+
+    /// Empties the log.
+    pub fn keep_all(&mut self) {
+        self.changes.clear();
+        self.old_values.clear();
     }
 
     /// Makes the logged changes in every lane, and empties the log.
     pub fn broadcast(&mut self) {
-        for change in self.changes.drain(..) {
+        for change in &self.changes {
             let lanes = &mut self.values[change.index as usize];
-            *lanes = [lanes[change.lane as usize]; LANES];
+            *lanes = [lanes[usize::from(change.lane)]; LANES];
         }
+        self.keep_all();
+    }
+
+    pub fn draft<'a>(&'a mut self, lane: usize, space: &'a Space, dice: &'a mut Dice) -> Draft<'a, 1> {
+        self.draft_from(lane, space, dice)
     }
 
     #[inline(always)]
-    pub fn draft<'a>(&'a mut self, lane: usize, space: &'a Space, dice: &'a mut Dice) -> Draft<'a> {
+    pub fn draft_from<'a, const WIDTH: usize>(
+        &'a mut self,
+        lane: usize,
+        space: &'a Space,
+        dice: &'a mut Dice,
+    ) -> Draft<'a, WIDTH> {
         self.drafts += 1;
         Draft { first_change: self.changes.len(), batch: self, lane, space, dice }
     }
 }
 
-/// One lane while it is being changed.
-pub struct Draft<'a> {
+/// One lane while it is being changed, or all of them in lockstep: at the same variables, by different amounts.
+pub struct Draft<'a, const WIDTH: usize> {
     pub batch: &'a mut Batch,
     pub space: &'a Space,
     pub dice: &'a mut Dice,
@@ -95,39 +122,47 @@ pub struct Draft<'a> {
     lane: usize,
 }
 
-impl Draft<'_> {
+impl<const WIDTH: usize> Draft<'_, WIDTH> {
     #[inline(always)]
-    pub fn get(&self, variable: usize) -> f64 {
-        self.batch.values[variable][self.lane % LANES]
+    pub fn get(&self, variable: usize) -> [f64; WIDTH] {
+        self.batch.values[variable].as_chunks().0[self.lane % (LANES / WIDTH)]
     }
 
     #[inline(always)]
-    pub fn sum(&self, row: usize) -> f64 {
+    pub fn sum(&self, row: usize) -> [f64; WIDTH] {
         self.get(self.space.variables.len() + row)
     }
 
-    /// The value must be in the variable's domain by the time the batch is scored.
+    /// The values must be in the variable's domain by the time the batch is scored.
     #[inline(always)]
-    pub fn set(&mut self, variable: usize, value: f64) {
-        let step = value - self.get(variable);
-        if step != 0.0 {
-            self.write(variable, value);
+    pub fn set(&mut self, variable: usize, new: [f64; WIDTH]) {
+        let old = self.get(variable);
+        if count::<WIDTH>(|lane| new[lane] != old[lane]) > 0 {
+            self.write(variable, new);
             self.batch.stamps[variable] = self.batch.drafts;
             for &(row, coefficient) in &self.space.rows.columns[variable] {
-                self.write(self.space.variables.len() + row, self.sum(row) + coefficient * step);
+                let sum = self.sum(row);
+                self.write(
+                    self.space.variables.len() + row,
+                    each(|lane| sum[lane] + coefficient * (new[lane] - old[lane])),
+                );
             }
         }
     }
 
+    /// Sets each lane as near as it can be to a function of the lane and its old value.
     #[inline(always)]
-    pub fn set_near(&mut self, variable: usize, value: f64) {
-        self.set(variable, nearest(&self.space.variables[variable], value));
+    pub fn update(&mut self, variable: usize, new: impl Fn(usize, f64) -> f64) {
+        let (domain, old) = (self.space.variables[variable], self.get(variable));
+        self.set(variable, each(|lane| nearest(&domain, new(lane, old[lane]))));
     }
 
     #[inline(always)]
-    fn write(&mut self, index: usize, value: f64) {
-        let old = std::mem::replace(&mut self.batch.values[index][self.lane % LANES], value);
-        self.batch.changes.push(Change { index: index as u32, lane: self.lane as u32, old });
+    fn write(&mut self, index: usize, new: [f64; WIDTH]) {
+        let values = &mut self.batch.values[index].as_chunks_mut().0[self.lane % (LANES / WIDTH)];
+        self.batch.old_values.extend_from_slice(values);
+        *values = new;
+        self.batch.changes.push(Change { index: index as u32, lane: self.lane as u16, width: WIDTH as u16 });
     }
 
     #[inline(always)]
@@ -140,16 +175,16 @@ impl Draft<'_> {
         self.batch.drafts += 1;
     }
 
-    /// Takes back the changes from this position in the log if any left its variable's bounds.
-    pub fn keep_if_within_bounds(&mut self, from: usize) {
-        let outside = |change: &Change| {
-            let index = change.index as usize;
-            self.space.variables.get(index).is_some_and(|variable| !variable.range().contains(self.get(index)))
-        };
-        if self.batch.changes[from..].iter().any(outside) {
-            for change in self.batch.changes.drain(from..).rev() {
-                self.batch.values[change.index as usize][self.lane] = change.old;
-            }
+    /// Takes back the changes from this position in the log, in each lane where one left its variable's bounds.
+    pub fn keep_within_bounds(&mut self, first: usize) {
+        let mut kept = [true; LANES];
+        for index in self.batch.changes[first..].iter().map(|change| change.index as usize) {
+            let Some(variable) = self.space.variables.get(index) else { continue };
+            kept[self.lane..]
+                .iter_mut()
+                .zip(self.get(index))
+                .for_each(|(kept, x)| *kept &= variable.range().contains(x));
         }
+        self.batch.settle_from(first, &kept);
     }
 }

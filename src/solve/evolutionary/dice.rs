@@ -3,6 +3,9 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::lanes::each;
+use crate::graph::tape::Lanes;
+
 pub struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
@@ -26,7 +29,7 @@ impl Dice {
     /// From 0 up to, but not including, 1.
     #[inline(always)]
     pub fn share(&mut self) -> f64 {
-        f64::from_bits(1f64.to_bits() | self.0.next_u64() >> 12) - 1.0
+        self.shares::<1>()[0]
     }
 
     #[inline(always)]
@@ -41,10 +44,22 @@ impl Dice {
         1 + self.below(most >> halvings)
     }
 
-    /// Close to `-log2(share)`: it exceeds `x` about once in `2^x` draws.
+    /// Shares of which any two are independent, for the price of two draws.
     #[inline(always)]
-    pub fn allowance(&mut self) -> f64 {
-        let share = (self.0.next_u32() >> 1 | 1) as i32 as f32;
-        f64::from((2f32.powi(31).to_bits() - share.to_bits()) as i32) / f64::from(1 << 23)
+    pub fn shares<const WIDTH: usize>(&mut self) -> [f64; WIDTH] {
+        let (mut bits, stride) = (self.0.next_u64(), if WIDTH > 1 { self.0.next_u64() } else { 0 });
+        let mut shares = [0.0; WIDTH];
+        for share in &mut shares {
+            *share = f64::from_bits(1f64.to_bits() | bits >> 12) - 1.0;
+            bits = bits.wrapping_add(stride);
+        }
+        shares
+    }
+
+    /// Close to `-log2(share)`: each exceeds `x` about once in `2^x` draws.
+    #[inline(always)]
+    pub fn allowances(&mut self) -> Lanes {
+        let shares: Lanes = self.shares();
+        each(|lane| f64::from((1f32.to_bits() - (shares[lane] as f32).to_bits()) as i32) / f64::from(1 << 23))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::batch::Batch;
 use super::dice::Dice;
+use super::lanes::count;
 use super::mover::Mover;
 use super::penalties::Penalties;
 use super::scorer::{Scorer, Scores};
@@ -13,6 +14,8 @@ use crate::solve::Candidate;
 
 /// An improvement by less than this share is kept, but is no reason to go on.
 const NEGLIGIBLE: f64 = 1e-8;
+
+const SURVIVORS: usize = 16;
 
 /// What all islands share.
 pub struct Terrain {
@@ -76,6 +79,7 @@ pub struct Explorer<'a> {
 }
 
 impl Explorer<'_> {
+    #[inline(always)]
     pub fn score(&mut self) {
         let (Terrain { space, scorer, .. }, kit) = (self.terrain, &mut *self.kit);
         scorer.score(self.machine, &kit.batch.values, &kit.penalties.weights, &mut kit.scores);
@@ -85,7 +89,7 @@ impl Explorer<'_> {
             (miss[lane] < least) | ((miss[lane] == least) & (objective[lane] < lowest))
         };
         let record = kit.best.as_ref().map(|best| (best.miss, best.objective));
-        if record.is_none_or(|record| (0..LANES).fold(false, |any, lane| any | beats(lane, record))) {
+        if record.is_none_or(|record| count::<LANES>(|lane| beats(lane, record)) > 0) {
             let lane = (0..LANES).fold(0, |a, b| if beats(b, (miss[a], objective[a])) { b } else { a });
             kit.best =
                 Some(Candidate { point: kit.batch.point(space, lane), objective: objective[lane], miss: miss[lane] });
@@ -95,13 +99,15 @@ impl Explorer<'_> {
         }
     }
 
-    pub fn try_moves(&mut self, lanes: Range<usize>, reach: Option<f64>) {
+    #[inline(always)]
+    pub fn try_moves<const WIDTH: usize>(&mut self, lanes: Range<usize>, reach: Option<f64>) {
         let kit = &mut *self.kit;
-        kit.mover.propose(&mut kit.batch, &self.terrain.space, &mut kit.dice, lanes, reach);
+        kit.mover.propose::<WIDTH>(&mut kit.batch, &self.terrain.space, &mut kit.dice, lanes, reach);
         self.score();
     }
 
     /// The objective plus the price of the violation, in the batch last scored.
+    #[inline(always)]
     pub fn energies(&self) -> Lanes {
         let Kit { scores, penalties, .. } = &*self.kit;
         let mut energies = scores.objective;
@@ -121,9 +127,22 @@ impl Explorer<'_> {
         let kit = &mut *self.kit;
         for lane in lanes {
             kit.batch.draft(lane, &self.terrain.space, &mut kit.dice).scatter();
-            kit.batch.changes.clear();
+            kit.batch.keep_all();
         }
         kit.batch.refresh_sums(&self.terrain.space);
+    }
+
+    /// Replaces most lanes of the batch last scored by ones of the size of the best, which weeds out wrong guesses at it.
+    pub fn drop_the_worst(&mut self) {
+        let (space, kit) = (&self.terrain.space, &mut *self.kit);
+        let standing = |lane: usize| (kit.scores.violation[lane], kit.scores.objective[lane]);
+        let mut lanes: [usize; LANES] = std::array::from_fn(|lane| lane);
+        lanes.sort_by(|&a, &b| standing(a).0.total_cmp(&standing(b).0).then(standing(a).1.total_cmp(&standing(b).1)));
+        for rank in SURVIVORS..LANES {
+            kit.batch.copy_lane(lanes[rank % SURVIVORS], lanes[rank]);
+            kit.batch.draft(lanes[rank], space, &mut kit.dice).jiggle(0.25);
+        }
+        kit.batch.keep_all();
     }
 
     pub fn fill(&mut self, point: &[f64]) {
@@ -135,7 +154,7 @@ impl Explorer<'_> {
         self.fill(point);
         let kit = &mut *self.kit;
         for lane in 1..LANES {
-            kit.mover.propose(&mut kit.batch, &self.terrain.space, &mut kit.dice, lane..lane + 1, None);
+            kit.mover.propose::<1>(&mut kit.batch, &self.terrain.space, &mut kit.dice, lane..lane + 1, None);
         }
         self.score();
         self.kit.penalties.calibrate(&self.terrain.scorer, self.machine, self.terrain.is_puzzle);

@@ -4,6 +4,7 @@ use super::dice::Dice;
 use super::explorer::{Explorer, Kit, Terrain, clearly_beats};
 use super::ladder::Ladder;
 use super::population::Population;
+use super::space::Space;
 use super::walk::Walk;
 use crate::graph::tape::{LANES, Machine};
 use crate::solve::{Candidate, Control};
@@ -46,6 +47,13 @@ impl Island {
     pub fn new(role: Role, terrain: &Terrain, dice: Dice) -> Self {
         let (kit, refined) = (Kit::new(terrain, dice), (f64::INFINITY, f64::INFINITY));
         Self { role, kit, method: None, episodes: 0, steps: 0, refined, earlier_best: None, outcomes: Vec::new() }
+    }
+
+    /// The work of making and judging a move, in the tape's simple operations.
+    pub fn move_work(&self, space: &Space) -> u64 {
+        let (plain, repair) =
+            if self.role == Role::Temper && space.rows.suit_lockstep() { (100, 200) } else { (700, 1000) };
+        plain + if space.rows.rows.is_empty() { 0 } else { repair }
     }
 
     pub fn finds(&self) -> impl Iterator<Item = &Candidate> {
@@ -111,7 +119,7 @@ fn refine(explorer: &mut Explorer, record: &Candidate, refined: &mut (f64, f64))
     if space.is_fine_grained && space.free.len() <= super::LARGEST_POPULATION && kit.dice.coin() {
         let reach = 0.5f64.powi(2 + kit.dice.below(14) as i32);
         (1..LANES).for_each(|lane| kit.batch.draft(lane, space, &mut kit.dice).jiggle(reach));
-        kit.batch.changes.clear();
+        kit.batch.keep_all();
         return Method::Population(Box::new(Population::new(explorer)));
     }
     let share = 0.05 * 0.5f64.powi(kit.dice.below(4) as i32);
@@ -128,6 +136,9 @@ fn explore(explorer: &mut Explorer, role: Role, episode: u64) -> Method {
         explorer.scatter(usize::from(keeps_start)..if is_large { 1 } else { LANES });
     }
     explorer.score();
+    if role != Role::Anneal && !space.free.iter().all(|&seat| space.has_telling_bounds(space.variable_at(seat))) {
+        explorer.drop_the_worst();
+    }
     let scattered = (role != Role::Anneal).then(|| explorer.kit.batch.values.clone());
     let first = if is_large { None } else { explorer.kit.best.as_ref().map(|best| best.point.clone()) };
     explorer.calibrate(&first.unwrap_or_else(|| explorer.kit.batch.point(space, 0)));

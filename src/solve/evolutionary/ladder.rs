@@ -1,18 +1,23 @@
 //! Parallel tempering: each lane anneals at its own temperature, and better points trade their way to colder ones.
 
+use multiversion::multiversion;
+
 use super::explorer::Explorer;
+use super::lanes::{count, each, either};
 use super::thermostat::Thermostat;
 use crate::graph::tape::{LANES, Lanes};
 
 /// The batches between exchanges, and between changes of the temperatures and penalties.
-const EXCHANGE_PERIOD: u64 = 4;
-const LEARNING_PERIOD: u64 = 32;
+const EXCHANGE_PERIOD: u64 = 8;
+const LEARNING_PERIOD: u64 = 64;
 /// The rungs at each end whose acceptances steer its temperature.
 const END: usize = 16;
 
 pub struct Ladder {
     /// The lanes, coldest first.
     rungs: [usize; LANES],
+    /// For each lane.
+    heights: Lanes,
     temperatures: Lanes,
     energies: Lanes,
     /// For each end, cold first, with the share of worse moves that it should accept.
@@ -27,6 +32,7 @@ impl Ladder {
         let thermostat = Thermostat::new(explorer.kit.penalties.price);
         Self {
             rungs: std::array::from_fn(|lane| lane),
+            heights: each(|lane| lane as f64),
             temperatures: [0.0; LANES],
             energies: [f64::INFINITY; LANES],
             ends: [(thermostat, 0.005), (thermostat, 0.15)],
@@ -41,24 +47,7 @@ impl Ladder {
             self.learn(explorer);
         }
         self.steps += 1;
-        explorer.try_moves(0..LANES, None);
-        let (energies, kit) = (explorer.energies(), &mut *explorer.kit);
-        let (mut kept, mut worse, mut earned) = ([false; LANES], [false; LANES], 0.0);
-        for lane in 0..LANES {
-            let (old, new, temperature) = (self.energies[lane], energies[lane], self.temperatures[lane]);
-            kept[lane] = new <= old + temperature * kit.dice.allowance();
-            worse[lane] = new > old;
-            self.energies[lane] = std::hint::select_unpredictable(kept[lane], new, old);
-        }
-        kit.batch.settle(&kept);
-        for ((thermostat, share), lanes) in self.ends.iter_mut().zip([&self.rungs[..END], &self.rungs[LANES - END..]]) {
-            let tried = lanes.iter().filter(|&&lane| worse[lane] & (energies[lane] < f64::INFINITY)).count();
-            thermostat.observe(tried, lanes.iter().filter(|&&lane| worse[lane] & kept[lane]).count(), *share);
-        }
-        for &lane in &self.rungs[..48] {
-            earned += f64::from(u8::from(worse[lane] & kept[lane]));
-        }
-        kit.mover.reward(earned);
+        advance(self, explorer);
         if self.steps.is_multiple_of(EXCHANGE_PERIOD) {
             self.exchange(explorer);
         }
@@ -68,12 +57,13 @@ impl Ladder {
     fn learn(&mut self, explorer: &mut Explorer) {
         let (cold, hot) = (self.ends[0].0.temperature, self.ends[1].0.temperature);
         // Each thermostat speaks for the middle of its end.
-        let ratio = (hot / cold).max(1.0).powf(1.0 / (LANES - END) as f64);
+        let ratio = (hot / cold).clamp(1.0, 10.0).powf(1.0 / (LANES - END) as f64);
         let mut temperature = cold / ratio.powi(END as i32 / 2);
         for &lane in &self.rungs {
             self.temperatures[lane] = temperature;
             temperature *= ratio;
         }
+        self.ends[1].0.temperature = hot.min(cold * 10.0);
         let has_constraints = explorer.terrain.scorer.constraints() > 0;
         if self.steps > 0 {
             self.replace_errors(explorer);
@@ -101,14 +91,44 @@ impl Ladder {
 
     /// From the hot end down, so that a good point can reach the cold end in one pass.
     fn exchange(&mut self, explorer: &mut Explorer) {
+        let allowances = explorer.kit.dice.allowances();
         for rung in (1..LANES).rev() {
             let (colder, hotter) = (self.rungs[rung - 1], self.rungs[rung]);
             let (cold, hot) = (self.temperatures[colder], self.temperatures[hotter]);
             let rise = self.energies[hotter] - self.energies[colder];
-            if rise <= 0.0 || rise * (1.0 - cold / hot) <= cold * explorer.kit.dice.allowance() {
+            if rise <= 0.0 || rise * (hot - cold) <= hot * cold * allowances[rung] {
                 self.rungs.swap(rung - 1, rung);
+                self.heights.swap(colder, hotter);
                 self.temperatures.swap(colder, hotter);
             }
         }
     }
+}
+
+/// Tries a move in each lane.
+#[multiversion(targets("x86_64+avx2"))]
+fn advance(ladder: &mut Ladder, explorer: &mut Explorer) {
+    if explorer.terrain.space.rows.suit_lockstep() {
+        explorer.try_moves::<LANES>(0..LANES, None);
+    } else {
+        explorer.try_moves::<1>(0..LANES, None);
+    }
+    let (new, old, kit) = (explorer.energies(), ladder.energies, &mut *explorer.kit);
+    let allowances = kit.dice.allowances();
+    let kept = each(|lane| new[lane] <= old[lane] + ladder.temperatures[lane] * allowances[lane]);
+    ladder.energies = each(|lane| either(kept[lane], new[lane], old[lane]));
+    kit.batch.settle(&kept);
+    let rises = |energies: &Lanes, rungs: std::ops::Range<usize>| {
+        let (from, to, heights) = (rungs.start as f64, rungs.end as f64, &ladder.heights);
+        count::<LANES>(|lane| {
+            (energies[lane] > old[lane])
+                & (energies[lane] < f64::INFINITY)
+                & (heights[lane] >= from)
+                & (heights[lane] < to)
+        })
+    };
+    for ((thermostat, share), rungs) in ladder.ends.iter_mut().zip([0..END, LANES - END..LANES]) {
+        thermostat.observe(rises(&new, rungs.clone()), rises(&ladder.energies, rungs), *share);
+    }
+    kit.mover.reward(rises(&ladder.energies, 0..48) as f64);
 }

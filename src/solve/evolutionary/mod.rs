@@ -10,6 +10,7 @@ mod explorer;
 mod graded;
 mod island;
 mod ladder;
+mod lanes;
 mod mover;
 mod moves;
 mod penalties;
@@ -37,11 +38,10 @@ use scorer::Scorer;
 use space::Space;
 use stall::Stall;
 
-/// The work of making and judging a move, and of checking a constraint, in the tape's simple operations.
-const MOVE_WORK: u64 = 400;
+/// The work of checking a constraint, in the tape's simple operations.
 const CONSTRAINT_WORK: u64 = 8;
 /// An island's work in one round: a few milliseconds.
-const ROUND_WORK: u64 = 30_000_000;
+const ROUND_WORK: u64 = 12_000_000;
 /// With more decisions than this, a point in each lane is too many to bring near an optimum.
 const LARGEST_POPULATION: usize = 200;
 /// Likewise when trying one move for each decision takes more work than this.
@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
         let space = Space::new(problem);
         let terrain = Terrain { scorer: Scorer::new(problem, &space.rows), space, is_puzzle: problem.is_puzzle() };
         let checking = CONSTRAINT_WORK * problem.constraints.len() as u64;
-        let work_per_candidate = (terrain.scorer.tape.cost() as u64).saturating_add(MOVE_WORK + checking);
+        let work_per_candidate = (terrain.scorer.tape.cost() as u64).saturating_add(checking);
         Self {
             problem,
             seed,
@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
             machines: Mutex::default(),
             record: Candidate { point: terrain.space.start.clone(), objective: f64::INFINITY, miss: f64::INFINITY },
             best: None,
-            stall: Stall::new(&terrain.space, work_per_candidate),
+            stall: Stall::new(&terrain.space, work_per_candidate + 300),
             work_per_candidate,
             rounds: 0,
             evaluations: 0,
@@ -150,9 +150,11 @@ impl<'a> Search<'a> {
             self.islands = islands.map(|(&role, dice)| Island::new(role, &self.terrain, dice)).collect();
         }
         // The first rounds are short, for the sake of easy puzzles and of callers that want few candidates.
-        let batches = (ROUND_WORK / self.work_per_candidate / LANES as u64).min(4 << self.rounds.min(16)).max(1);
+        let work = ROUND_WORK >> 6u64.saturating_sub(self.rounds);
         let spare = || self.machines.lock().unwrap_or_else(PoisonError::into_inner);
         let scored = self.islands.par_iter_mut().with_max_len(1).map(|island| {
+            let batches =
+                (work / (self.work_per_candidate + island.move_work(&self.terrain.space)) / LANES as u64).max(1);
             let machine = spare().pop();
             let mut machine = machine.unwrap_or_else(|| self.terrain.scorer.tape.machine());
             let scored = island.run(&self.terrain, &mut machine, &self.record, batches, control);

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use super::bandit::Bandit;
-use super::batch::Batch;
+use super::batch::{Batch, Draft};
 use super::dice::Dice;
 use super::moves::{self, Kind};
 use super::space::Space;
@@ -32,7 +34,7 @@ impl Mover {
         let kinds = moves::kinds(space);
         let halvings = space.free.iter().chain(&space.distinct).map(|&seat| {
             let index = space.variable_at(seat);
-            if space.variables[index].whole { space.span(index, 0.0).log2() } else { MOST_HALVINGS }
+            if space.variables[index].whole { space.spans(index, [0.0])[0].log2() } else { MOST_HALVINGS }
         });
         Self {
             by_kind: Bandit::new(kinds.len()),
@@ -44,8 +46,9 @@ impl Mover {
         }
     }
 
-    /// Moves each of these lanes, with steps of at most this share of a span if one is given.
-    pub fn propose(
+    /// Moves each of these lanes, with steps of at most this share of a span if one is given. Either each on its own,
+    /// or all in lockstep, which is several times cheaper but only tries different things if the lanes differ.
+    pub fn propose<const WIDTH: usize>(
         &mut self,
         batch: &mut Batch,
         space: &Space,
@@ -61,21 +64,8 @@ impl Mover {
             self.chosen.push((kind, halvings));
             *entry = (self.kinds[kind], reach.unwrap_or(0.5f64.powi(halvings as i32)));
         }
-        for lane in lanes {
-            let mut draft = batch.draft(lane, space, dice);
-            for &(kind, reach) in plan.iter() {
-                let before = draft.batch.changes.len();
-                for _ in 0..ATTEMPTS {
-                    draft.make(kind, reach);
-                    if draft.batch.changes.len() > before {
-                        break;
-                    }
-                }
-            }
-            if !space.rows.rows.is_empty() {
-                draft.repair(REPAIRS);
-            }
-            self.changes[lane] = draft.first_change..draft.batch.changes.len();
+        for lane in lanes.step_by(WIDTH) {
+            self.changes[lane] = carry_out(batch.draft_from::<WIDTH>(lane, space, dice), plan);
         }
     }
 
@@ -87,4 +77,22 @@ impl Mover {
             self.by_halvings.reward(halvings, earned);
         }
     }
+}
+
+/// Makes each move with its reach, and returns their part of the log.
+#[multiversion(targets("x86_64+avx2"))]
+fn carry_out<const WIDTH: usize>(mut draft: Draft<'_, WIDTH>, plan: &[(Kind, f64)]) -> Range<usize> {
+    for &(kind, reach) in plan {
+        let before = draft.batch.changes.len();
+        for _ in 0..ATTEMPTS {
+            draft.make(kind, reach);
+            if draft.batch.changes.len() > before {
+                break;
+            }
+        }
+    }
+    if !draft.space.rows.rows.is_empty() {
+        draft.repair(REPAIRS.min(2 * draft.space.rows.rows.len()));
+    }
+    draft.first_change..draft.batch.changes.len()
 }

@@ -1,7 +1,9 @@
 //! The ways to turn a candidate into a neighbour. Those that keep values different are in `reorder`.
 
 use super::batch::Draft;
+use super::lanes::{ROUNDING, each, either, within};
 use super::space::{Seat, Space};
+use crate::solve::Variable;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Move {
@@ -61,7 +63,7 @@ pub fn kinds(space: &Space) -> Vec<Kind> {
     free.map(|(kind, _)| (kind, false)).chain(distinct).collect()
 }
 
-impl Draft<'_> {
+impl<const WIDTH: usize> Draft<'_, WIDTH> {
     /// Makes a move at a random decision. Its steps are at most this share of a decision's span.
     #[inline(always)]
     pub fn make(&mut self, (kind, distinct): Kind, reach: f64) {
@@ -73,8 +75,8 @@ impl Draft<'_> {
         match kind {
             Move::Step => self.step(variable, reach),
             Move::Scale => {
-                let factor = 1.0 + reach * self.dice.signed_share();
-                self.set_near(variable, self.get(variable) * factor);
+                let shares = self.dice.shares::<WIDTH>();
+                self.update(variable, |lane, old| old * (1.0 + reach * (2.0 * shares[lane] - 1.0)));
             }
             Move::Jump => self.jump(variable),
             Move::Transfer => {
@@ -94,10 +96,10 @@ impl Draft<'_> {
                 self.shift_along(members, [(at, 1.0), (at + gap, -1.0), (other, -1.0), (other + gap, 1.0)], reach);
             }
             Move::Lift => {
-                let (other, step) = (self.partner(at, members.len()), self.amount(variable, reach));
+                let (other, steps) = (self.partner(at, members.len()), self.amounts(variable, reach));
                 let whole_family = members.len() <= 16 && self.dice.coin();
                 for &member in if whole_family { members } else { &members[at.min(other)..=at.max(other)] } {
-                    self.set_near(member, self.get(member) + step);
+                    self.update(member, |lane, old| old + steps[lane]);
                 }
             }
             Move::Imitate => {
@@ -109,7 +111,7 @@ impl Draft<'_> {
             Move::Renumber => self.renumber(seat),
         }
         if distinct && space.has_uneven_groups {
-            self.keep_if_within_bounds(from);
+            self.keep_within_bounds(from);
         }
     }
 
@@ -121,37 +123,51 @@ impl Draft<'_> {
         if other >= count { other - count } else { other }
     }
 
-    /// A step either way, which for a whole decision is whole and not 0.
+    /// Steps either way, which for a whole decision are whole and not 0.
     #[inline(always)]
-    pub fn amount(&mut self, variable: usize, reach: f64) -> f64 {
-        let domain = &self.space.variables[variable];
-        let reach = if domain.ordered { reach } else { 1.0 };
-        let amount = self.dice.signed_share() * reach * self.space.span(variable, self.get(variable));
-        if domain.whole { (amount as i64) as f64 + 1f64.copysign(amount) } else { amount }
+    pub fn amounts(&mut self, variable: usize, reach: f64) -> [f64; WIDTH] {
+        let domain = self.space.variables[variable];
+        let reach = if domain.ordered { 2.0 * reach } else { 2.0 };
+        let (shares, spans) = (self.dice.shares::<WIDTH>(), self.space.spans(variable, self.get(variable)));
+        let (outwards, rounding) = if domain.whole { (0.500_001f64, ROUNDING) } else { (0.0, 0.0) };
+        each(|lane| {
+            let amount = (shares[lane] - 0.5) * reach * spans[lane];
+            amount + outwards.copysign(amount) + rounding - rounding
+        })
     }
 
+    /// A step out from a bound turns round. One past the last choice goes on from the first.
     #[inline(always)]
     fn step(&mut self, variable: usize, reach: f64) {
-        let (domain, old, step) = (&self.space.variables[variable], self.get(variable), self.amount(variable, reach));
-        let new = if !domain.ordered && !domain.range().contains(old + step) {
-            old + step - domain.range().count().copysign(step)
-        } else if old == if step > 0.0 { domain.high } else { domain.low } {
-            old - step
-        } else {
-            old + step
-        };
-        self.set_near(variable, new);
+        let (Variable { low, high, ordered, .. }, steps) =
+            (self.space.variables[variable], self.amounts(variable, reach));
+        self.update(variable, |lane, old| {
+            let (step, new) = (steps[lane], old + steps[lane]);
+            if ordered {
+                either(old == either(step > 0.0, high, low), old - step, new)
+            } else {
+                either((new < low) | (new > high), new - (high - low + 1.0).copysign(step), new)
+            }
+        });
     }
 
+    #[inline(always)]
     fn jump(&mut self, variable: usize) {
-        let domain = &self.space.variables[variable];
-        let value = match self.dice.below(4) {
-            0 => 0.0,
-            1 if self.space.has_telling_bounds(variable) => [domain.low, domain.high][self.dice.below(2)],
-            _ if self.space.has_telling_bounds(variable) => self.space.sample(variable, 0.0, self.dice),
-            _ => self.space.sample(variable, Space::guess_size(self.dice), self.dice),
+        let (domain, is_bounded) = (&self.space.variables[variable], self.space.has_telling_bounds(variable));
+        let values = match self.dice.below(4) {
+            0 => [domain.nearest(0.0); WIDTH],
+            1 if is_bounded => [if self.dice.coin() { domain.low } else { domain.high }; WIDTH],
+            _ => {
+                let is_wild = !is_bounded && self.dice.below(32) == 0;
+                let size = if is_wild {
+                    Space::guess_size(self.dice)
+                } else {
+                    4.0 * self.space.spans(variable, self.get(variable))[0]
+                };
+                self.space.sample(variable, size, self.dice)
+            }
         };
-        self.set_near(variable, value);
+        self.set(variable, values);
     }
 
     /// [`Self::shift`] by positions in a family, the first of which exists. Those past its ends are left out.
@@ -164,38 +180,34 @@ impl Draft<'_> {
     /// Adds a multiple of a pattern, cut short or turned round as the bounds need, so that it keeps its shape.
     #[inline(always)]
     fn shift<const N: usize>(&mut self, pattern: [(usize, f64); N], reach: f64) {
-        let (mut least, mut most) = (f64::NEG_INFINITY, f64::INFINITY);
+        let (mut least, mut most) = ([f64::NEG_INFINITY; WIDTH], [f64::INFINITY; WIDTH]);
+        for (variable, factor) in pattern.into_iter().filter(|&(_, factor)| factor != 0.0) {
+            let (domain, values, inverse) = (&self.space.variables[variable], self.get(variable), 1.0 / factor);
+            let (from, to) = if factor > 0.0 { (domain.low, domain.high) } else { (domain.high, domain.low) };
+            least = each(|lane| within((from - values[lane]) * inverse, least[lane], 0.0));
+            most = each(|lane| within((to - values[lane]) * inverse, 0.0, most[lane]));
+        }
+        let (inwards, rounding) = if self.space.variables[pattern[0].0].whole { (0.25, ROUNDING) } else { (0.0, 0.0) };
+        let amounts = self.amounts(pattern[0].0, reach);
+        let amounts: [f64; WIDTH] = each(|lane| {
+            let (least, most) =
+                (least[lane] + inwards + rounding - rounding, most[lane] - inwards + rounding - rounding);
+            let amount = within(amounts[lane], least, most);
+            either(amount == 0.0, within(-amounts[lane], least, most), amount)
+        });
         for (variable, factor) in pattern {
-            let (domain, value) = (&self.space.variables[variable], self.get(variable));
-            let (down, up) = ((domain.low - value) / factor, (domain.high - value) / factor);
-            let (down, up) = if factor < 0.0 { (up, down) } else { (down, up) };
-            (least, most) = (if down > least { down } else { least }, if up < most { up } else { most });
-        }
-        if self.space.variables[pattern[0].0].whole {
-            (least, most) = ((least as i64) as f64, (most as i64) as f64);
-        }
-        let amount = self.amount(pattern[0].0, reach);
-        let amount = if (if amount > 0.0 { most } else { least }) == 0.0 { -amount } else { amount };
-        let amount = if amount < least {
-            least
-        } else if amount > most {
-            most
-        } else {
-            amount
-        };
-        if amount != 0.0 {
-            for (variable, factor) in pattern {
-                self.set_near(variable, self.get(variable) + factor * amount);
-            }
+            self.update(variable, |lane, old| old + factor * amounts[lane]);
         }
     }
 
-    /// Steps every free decision that has an order.
+    /// Steps every free decision whose values are that close.
     pub fn jiggle(&mut self, reach: f64) {
         let space = self.space;
         for variable in space.free.iter().map(|&seat| space.variable_at(seat)) {
-            let step = self.dice.signed_share() * reach * space.span(variable, self.get(variable));
-            self.set_near(variable, self.get(variable) + if space.variables[variable].ordered { step } else { 0.0 });
+            if space.variables[variable].ordered && space.variables[variable].range().count() * reach > 1.0 {
+                let steps = self.amounts(variable, reach);
+                self.update(variable, |lane, old| old + steps[lane]);
+            }
         }
         self.forget_changes();
         self.repair(space.free.len());

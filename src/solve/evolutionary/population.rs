@@ -54,7 +54,7 @@ impl Population {
                     let variable = space.variable_at(seat);
                     let x = &self.parents[variable];
                     let stepped = x[lane] + *factor * (x[leader] - x[lane] + x[a] - x[b]);
-                    draft.set_near(variable, if space.variables[variable].ordered { stepped } else { x[a] });
+                    draft.update(variable, |_, _| if space.variables[variable].ordered { stepped } else { x[a] });
                 }
             }
             draft.forget_changes();

@@ -1,13 +1,14 @@
 //! The moves that keep a family's values different from each other.
 
-use super::batch::{Draft, nearest};
+use super::batch::Draft;
+use super::lanes::{each, either, nearest};
 use super::moves::Move;
 use super::space::Seat;
 
 /// A slide carries at most this many members.
 const LONGEST_BLOCK: usize = 3;
 
-impl Draft<'_> {
+impl<const WIDTH: usize> Draft<'_, WIDTH> {
     /// Swaps, reverses or slides between this position and another.
     pub fn reorder(&mut self, kind: Move, members: &[usize], at: usize) {
         let anywhere = self.dice.coin();
@@ -22,7 +23,7 @@ impl Draft<'_> {
                     true => (&stretch[..length], &stretch[length..]),
                     false => (&stretch[stretch.len() - length..], &stretch[..stretch.len() - length]),
                 };
-                let mut carried = [0.0; LONGEST_BLOCK];
+                let mut carried = [[0.0; WIDTH]; LONGEST_BLOCK];
                 carried.iter_mut().zip(block).for_each(|(value, &member)| *value = self.get(member));
                 if self.dice.coin() {
                     carried[..length].reverse();
@@ -53,33 +54,34 @@ impl Draft<'_> {
     /// Takes another value, in exchange with the member that has it, if there is one.
     pub fn replace(&mut self, seat: Seat, reach: f64) {
         let (family, variable) = (&self.space.families[seat.family], self.space.variable_at(seat));
-        let value = if self.dice.coin() {
-            nearest(&self.space.variables[variable], self.get(variable) + self.amount(variable, reach))
-        } else {
-            self.space.sample(variable, self.space.span(variable, self.get(variable)), self.dice)
-        };
-        match family.members.iter().find(|&&member| self.get(member) == value) {
-            Some(&holder) => self.swap(variable, holder),
-            None if family.reserved.contains(&value) => {}
-            None => self.set(variable, value),
+        let (reach, old) = (if self.dice.coin() { reach } else { 1.0 }, self.get(variable));
+        let steps = self.amounts(variable, reach);
+        let new: [f64; WIDTH] = each(|lane| {
+            let new = nearest(&self.space.variables[variable], old[lane] + steps[lane]);
+            either(family.reserved.contains(&new), old[lane], new)
+        });
+        for &member in &family.members {
+            let held = self.get(member);
+            self.set(member, each(|lane| either(held[lane] == new[lane], old[lane], held[lane])));
         }
+        self.set(variable, new);
     }
 
     /// Reverses the values from this member's to another's, or gives it the other's and shifts those between.
     pub fn renumber(&mut self, seat: Seat) {
         let family = &self.space.families[seat.family];
         let other = family.members[self.dice.below(family.members.len())];
-        let (own, other) = (self.get(self.space.variable_at(seat)), self.get(other));
-        let (between, reversing) = (own.min(other)..=own.max(other), self.dice.coin());
-        if family.reserved.iter().any(|value| between.contains(value)) {
-            return;
-        }
+        let (own, other, reversing) = (self.get(self.space.variable_at(seat)), self.get(other), self.dice.coin());
+        let is_between = |lane: usize, value: f64| (value - own[lane]) * (value - other[lane]) <= 0.0;
+        let is_open: [bool; WIDTH] = each(|lane| !family.reserved.iter().any(|&value| is_between(lane, value)));
         for &member in &family.members {
-            match self.get(member) {
-                value if !between.contains(&value) => {}
-                value if reversing || value == own => self.set(member, own + other - value),
-                value => self.set(member, value + (own - other).signum()),
-            }
+            let held = self.get(member);
+            let renumbered = each(|lane| {
+                let (value, shift) = (held[lane], 1f64.copysign(own[lane] - other[lane]));
+                let new = either(reversing | (value == own[lane]), own[lane] + other[lane] - value, value + shift);
+                either(is_open[lane] & is_between(lane, value), new, value)
+            });
+            self.set(member, renumbered);
         }
     }
 }

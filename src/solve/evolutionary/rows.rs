@@ -1,12 +1,19 @@
 //! The linear constraints, and moving other decisions to restore them after a move.
 
 use super::batch::Draft;
+use super::lanes::{count, each, either, nearest};
 use crate::graph::{Op, linear};
 use crate::solve::{Constraint, Problem, Relation};
 
 /// How many terms of a row are looked at, and how many of those that can help are compared, for one repair.
 const MOST_SCANNED: usize = 400;
 const MOST_COMPARED: usize = 100;
+/// Added to the miss that a repair leaves if it takes back part of the move.
+const RELUCTANCE: f64 = 1e9;
+/// The merit of a repair that leaves no miss.
+const PERFECT: f64 = -1e300;
+/// All set, these stand for no term.
+const ORDER_BITS: u64 = MOST_SCANNED.next_power_of_two() as u64 - 1;
 /// Bounds the time and memory that rows take, which is quadratic for running totals.
 const MOST_TERMS: usize = 500_000;
 
@@ -24,8 +31,8 @@ pub struct Row {
 impl Row {
     #[inline(always)]
     fn miss(&self, sum: f64) -> f64 {
-        let gap = if self.is_equality { sum.abs() } else { sum };
-        if gap > self.noise { gap * self.weight } else { 0.0 }
+        let gap = either(self.is_equality, sum.abs(), sum);
+        either(gap > self.noise, gap * self.weight, 0.0)
     }
 }
 
@@ -72,6 +79,11 @@ impl Rows {
         all
     }
 
+    /// Whether lanes can be repaired together. With many rows, each lane breaks different ones.
+    pub fn suit_lockstep(&self) -> bool {
+        self.rows.len() <= 5
+    }
+
     fn add(&mut self, terms: Vec<(usize, f64)>, constant: f64, constraint: &Constraint) {
         let largest = terms.iter().fold(0.0, |largest, (_, coefficient)| coefficient.abs().max(largest));
         let size = constant.abs().max(largest);
@@ -91,58 +103,69 @@ impl Rows {
     }
 }
 
-impl Draft<'_> {
+impl<const WIDTH: usize> Draft<'_, WIDTH> {
     /// Mends the rows that this draft broke, and those that mending breaks in turn, in at most so many changes.
+    #[inline(always)]
     pub fn repair(&mut self, mut changes: usize) {
         let mut next = self.first_change;
         while let Some(change) = self.batch.changes.get(next) {
             next += 1;
-            if let Some(row) = (change.index as usize).checked_sub(self.space.variables.len()) {
-                self.repair_row(row, &mut changes);
+            let Some(index) = (change.index as usize).checked_sub(self.space.variables.len()) else { continue };
+            let (row, sums) = (&self.space.rows.rows[index], self.sum(index));
+            if changes > 0 && count::<WIDTH>(|lane| row.miss(sums[lane]) > 0.0) > 0 {
+                changes -= 1;
+                self.repair_row(row, sums);
             }
         }
     }
 
+    /// In each lane, makes the change that helps this row and leaves the least miss in all.
     #[inline(always)]
-    fn repair_row(&mut self, row: usize, changes: &mut usize) {
-        if *changes > 0 && self.space.rows.rows[row].miss(self.sum(row)) > 0.0 {
-            *changes -= 1;
-            if let Some((variable, value)) = self.best_repair(row) {
-                self.set(variable, value);
-            }
-        }
-    }
-
-    /// The change that helps this row and leaves the least miss in all. Taking back the move itself comes last.
-    fn best_repair(&mut self, index: usize) -> Option<(usize, f64)> {
+    fn repair_row(&mut self, row: &Row, sums: [f64; WIDTH]) {
         let Rows { rows, columns, adjustable, .. } = &self.space.rows;
-        let (row, sum) = (&rows[index], self.sum(index));
+        let misses: [f64; WIDTH] = each(|lane| row.miss(sums[lane]));
+        // The low bits of a merit say whose it is, so that a minimum is all it takes to keep the best.
+        let (mut merits, mut compared) = ([f64::MAX; WIDTH], 0);
         let (before, after) = row.terms.split_at(self.dice.below(row.terms.len()));
-        let (mut best, mut least, mut compared) = (None, (true, f64::INFINITY), 0);
-        for &(variable, coefficient) in after.iter().chain(before).take(MOST_SCANNED) {
-            let (domain, old) = (&self.space.variables[variable], self.get(variable));
-            let mut wanted = -sum / coefficient;
-            if domain.whole && !row.is_equality {
-                wanted += (0.5 - 1e-9f64).copysign(wanted);
-            }
-            let new = super::batch::nearest(domain, old + wanted);
-            if !adjustable[variable] || row.miss(sum + coefficient * (new - old)) >= row.miss(sum) {
+        let term = |order: usize| after.get(order).or_else(|| before.get(order - after.len())).copied();
+        for (order, (variable, coefficient)) in (0..MOST_SCANNED).map_while(|order| Some((order, term(order)?))) {
+            let steps = self.mending_steps(row, variable, coefficient, &sums);
+            let helps = |lane: usize| row.miss(sums[lane] + coefficient * steps[lane]) < misses[lane];
+            if (WIDTH == 1 && !helps(0)) || !adjustable[variable] {
                 continue;
             }
-            let (mut left, mut was) = (0.0, 0.0);
+            let reluctance = if self.has_changed(variable) { RELUCTANCE } else { 0.0 };
+            let (mut left, mut was) = ([reluctance; WIDTH], [0.0; WIDTH]);
             for &(other, coefficient) in &columns[variable] {
-                left += rows[other].miss(self.sum(other) + coefficient * (new - old));
-                was += rows[other].miss(self.sum(other));
+                let (other, sums) = (&rows[other], self.sum(other));
+                left = each(|lane| left[lane] + other.miss(sums[lane] + coefficient * steps[lane]));
+                was = each(|lane| was[lane] + other.miss(sums[lane]));
             }
-            let merit = (self.has_changed(variable), left - was);
-            if merit < least {
-                (best, least) = (Some((variable, new)), merit);
-            }
+            merits = each(|lane| {
+                let merit = either(left[lane] == 0.0, PERFECT, left[lane] - was[lane]);
+                let merit = either(helps(lane), f64::from_bits(merit.to_bits() & !ORDER_BITS | order as u64), f64::MAX);
+                if merit < merits[lane] { merit } else { merits[lane] }
+            });
             compared += 1;
-            if (left == 0.0 && !merit.0) || compared == MOST_COMPARED {
+            let unsettled = count::<WIDTH>(|lane| (misses[lane] > 0.0) & (merits[lane] > PERFECT / 2.0));
+            if unsettled <= WIDTH / 8 || compared == MOST_COMPARED {
                 break;
             }
         }
-        best
+        let mut orders: [u16; WIDTH] = each(|lane| (merits[lane].to_bits() & ORDER_BITS) as u16);
+        while let Some(order) = orders.iter().copied().min().filter(|&order| usize::from(order) < MOST_SCANNED) {
+            let Some((variable, coefficient)) = term(usize::from(order)) else { break };
+            let steps = self.mending_steps(row, variable, coefficient, &sums);
+            self.update(variable, |lane, old| old + either(orders[lane] == order, steps[lane], 0.0));
+            orders = each(|lane| orders[lane] | (u16::from(orders[lane] == order) * ORDER_BITS as u16));
+        }
+    }
+
+    /// The steps of one variable that come nearest to mending a row.
+    #[inline(always)]
+    fn mending_steps(&self, row: &Row, variable: usize, coefficient: f64, sums: &[f64; WIDTH]) -> [f64; WIDTH] {
+        let (domain, old, inverse) = (self.space.variables[variable], self.get(variable), -1.0 / coefficient);
+        let outwards = if domain.whole && !row.is_equality { (0.5 - 1e-9f64).copysign(inverse) } else { 0.0 };
+        each(|lane| nearest(&domain, old[lane] + sums[lane] * inverse + outwards) - old[lane])
     }
 }

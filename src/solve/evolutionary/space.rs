@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::dice::Dice;
+use super::lanes::{each, nearest, within};
 use super::rows::Rows;
 use crate::graph::Op;
 use crate::solve::{Problem, Variable};
@@ -143,11 +144,15 @@ impl Space {
 
     /// The longest ordinary step from a value: across the bounds if they are telling, else as far as the value is large.
     #[inline(always)]
-    pub fn span(&self, index: usize, value: f64) -> f64 {
+    pub fn spans<const WIDTH: usize>(&self, index: usize, values: [f64; WIDTH]) -> [f64; WIDTH] {
         let variable = &self.variables[index];
         let width = variable.high - variable.low;
-        let least = if variable.whole { 16.0 } else { 1.0 };
-        if self.has_telling_bounds(index) { width } else { 2.0 * if value.abs() > least { value.abs() } else { least } }
+        let least = if variable.whole { 32.0 } else { 2.0 };
+        if self.has_telling_bounds(index) {
+            [width; WIDTH]
+        } else {
+            each(|lane| within(2.0 * values[lane].abs(), least, width))
+        }
     }
 
     /// A size that the answer to a problem without telling bounds might have.
@@ -156,15 +161,16 @@ impl Space {
         10f64.powf(decades)
     }
 
-    /// A value from anywhere between telling bounds, else one of about this size.
-    pub fn sample(&self, index: usize, size: f64, dice: &mut Dice) -> f64 {
-        let variable = &self.variables[index];
-        let width = variable.high - variable.low;
-        if self.has_telling_bounds(index) || (width < FARTHEST / 2.0 && dice.coin()) {
-            let margin = if variable.whole { 0.5 } else { 0.0 };
-            return variable.nearest(variable.low - margin + dice.share() * (width + 2.0 * margin));
+    /// Values from anywhere between telling bounds, else ones of about this size.
+    #[inline(always)]
+    pub fn sample<const WIDTH: usize>(&self, index: usize, size: f64, dice: &mut Dice) -> [f64; WIDTH] {
+        let variable = self.variables[index];
+        let (mut low, mut high) = (variable.low, variable.high);
+        if !self.has_telling_bounds(index) && (high - low > FARTHEST / 2.0 || dice.coin()) {
+            let centre = nearest(&variable, 0.0);
+            (low, high) = (low.max(centre - size), high.min(centre + size));
         }
-        let (centre, offset) = (variable.nearest(0.0), dice.signed_share() * (size + f64::from(variable.whole)));
-        variable.nearest(if variable.range().contains(centre + offset) { centre + offset } else { centre - offset })
+        let (margin, shares) = (if variable.whole { 0.5 } else { 0.0 }, dice.shares::<WIDTH>());
+        each(|lane| nearest(&variable, low - margin + shares[lane] * (high - low + 2.0 * margin)))
     }
 }

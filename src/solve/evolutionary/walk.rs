@@ -59,7 +59,7 @@ impl Walk {
             Phase::Annealing { thermostat, .. } => (thermostat.temperature, None),
             Phase::Descending { reach, .. } => (0.0, reach),
         };
-        explorer.try_moves(1..LANES, reach);
+        explorer.try_moves::<1>(1..LANES, reach);
         let is_feasible = explorer.kit.scores.miss[0] == 0.0;
         let energies = self.energies(explorer, is_feasible);
         self.gather(explorer, &energies, temperature);
@@ -122,11 +122,12 @@ impl Walk {
     /// Takes back every lane's move, and lists those that pass, best first.
     fn gather(&mut self, explorer: &mut Explorer, energies: &Lanes, temperature: f64) {
         let (kit, variables) = (&mut *explorer.kit, explorer.terrain.space.variables.len());
+        let allowances = kit.dice.allowances();
         self.offers.clear();
         self.values.clear();
         for lane in 1..LANES {
             let rise = if energies[lane] == energies[0] { 0.0 } else { energies[lane] - energies[0] };
-            let allowance = temperature * kit.dice.allowance();
+            let allowance = temperature * allowances[lane];
             if rise <= allowance && !kit.mover.changes[lane].is_empty() {
                 let changed =
                     kit.batch.changes[kit.mover.changes[lane].clone()].iter().map(|change| change.index as usize);
@@ -168,7 +169,7 @@ impl Walk {
         let kit = &mut *explorer.kit;
         let mut draft = kit.batch.draft(lane, &explorer.terrain.space, &mut kit.dice);
         for &(variable, value) in self.offers.iter().take(offers).flat_map(|offer| &self.values[offer.values.clone()]) {
-            draft.set(variable, value);
+            draft.set(variable, [value]);
         }
     }
 }
