@@ -241,3 +241,44 @@ impl CellSet {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::testing::{at, workbook};
+
+    /// Column A holds numbers, and each cell of column B sums the range that `range` gives for its row.
+    fn sums(rows: u32, range: impl Fn(u32) -> String) -> (Workbook, Vec<CellId>) {
+        let typed = |row| [(format!("A{row}"), "1".to_owned()), (format!("B{row}"), format!("=SUM({})", range(row)))];
+        let cells: Vec<_> = (1..=rows).flat_map(typed).collect();
+        let cells: Vec<_> = cells.iter().map(|(cell, typed)| (cell.as_str(), typed.as_str())).collect();
+        (workbook(&cells), (0..rows).map(|row| CellId::new(0, row, 1)).collect())
+    }
+
+    #[test]
+    fn a_seed_reaches_exactly_the_ranges_that_hold_it() {
+        let ends = |row: u32| (row * 7 % 150 + 1, row * 7 % 150 + row);
+        let (workbook, roots) = sums(200, |row| format!("A{}:A{}", ends(row).0, ends(row).1));
+        let graph = Dependencies::trace(&Formulas::new(&workbook), &roots, |_| Vec::new());
+        // Past row 200 the seed is a position without a cell.
+        for seed in 1..=360 {
+            let holds = |root: &CellId| (ends(root.row + 1).0..=ends(root.row + 1).1).contains(&seed);
+            let expected: FxHashSet<CellId> = roots.iter().copied().filter(holds).collect();
+            assert_eq!(graph.dependents(&[CellId::new(0, seed - 1, 0)]), expected, "A{seed}");
+        }
+    }
+
+    #[test]
+    fn running_totals_share_their_pieces() {
+        let (workbook, roots) = sums(2000, |row| format!("$A$1:A{row}"));
+        let graph = Dependencies::trace(&Formulas::new(&workbook), &roots, |_| Vec::new());
+        assert!(graph.vertices.len() < 4 * roots.len(), "{}", graph.vertices.len());
+    }
+
+    #[test]
+    fn circles_end_and_unreadable_formulas_depend_on_everything() {
+        let workbook = workbook(&[("A1", "=B1+Z9"), ("B1", "=A1"), ("C1", "=SUM("), ("D1", "=C1"), ("E1", "=1")]);
+        let graph = Dependencies::trace(&Formulas::new(&workbook), &["A1", "D1", "E1"].map(at), |_| Vec::new());
+        assert_eq!(graph.dependents(&[at("Z9")]), ["A1", "B1", "C1", "D1"].map(at).into_iter().collect());
+    }
+}

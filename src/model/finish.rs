@@ -37,7 +37,7 @@ pub fn finish(reading: &Reading, flags: &Flags, mut draft: Draft, sweeps: Vec<Sw
 
 fn labelled_goal(reading: &Reading, cell: CellId, warnings: &mut Vec<String>) -> Result<Goal, ModelError> {
     let address = reading.address(cell);
-    let found = reading.labels.of(cell).goal().map_err(|error| {
+    let found = reading.labels.of(cell).goal_of_target().map_err(|error| {
         let cause = match error {
             GoalError::Silent => "Nothing says".to_owned(),
             GoalError::Contradictory(text) => format!("\"{text}\" points both ways, so it is not clear"),

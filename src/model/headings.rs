@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::hue::Hue;
 use super::regions::{merges_over, validations_over};
-use super::words;
+use super::words::{self, DomainWords};
 use crate::formula::{CellSet, Contents, Engine, Formulas};
 use crate::workbook::{Area, Cell, CellId, MAX_COLUMNS, MAX_ROWS, Rgb, ValidationKind, Value, Workbook};
 
@@ -112,7 +112,11 @@ impl Headings {
             let next_text = after.first().filter(|next| next.place.0 == line).map(|next| next.place.1);
             Box::new(Run::within(workbook, stretch(cell, axis, entry.place.1 + 1, next_text), axis))
         });
+        // A merged heading that states a domain is meant for decisions, even if other cells come between.
+        let has_decisions = || run.looks.iter().any(|(fill, ..)| fill.and_then(Hue::of_fill).is_some_and(Hue::decides));
+        let awaits_decisions = || area.size() > 1 && !has_decisions() && DomainWords::of_label(text).says_anything();
         let bond = match run.end {
+            Some(end) if end <= along && awaits_decisions() => Bond::Bridged,
             Some(end) if end <= along && run.looks.contains(&look(workbook, cell, axis)) => Bond::Bridged,
             Some(end) if end <= along => Bond::Remote,
             _ => Bond::Attached,

@@ -88,6 +88,11 @@ impl<'a> Label<'a> {
         if self.left.is_some() { Self { above: None, ..self } } else { self }
     }
 
+    /// For a cell that is one of a row, and so needs its column's heading however far up that is.
+    pub fn with_heading(self) -> Self {
+        Self { above: self.above.map(|above| Heading { bond: Bond::Bridged, ..above }), ..self }
+    }
+
     pub fn shown(&self, of_target: bool) -> String {
         // A title that spans the row's label too is no column heading.
         let is_title = |above: &Heading| self.left.as_ref().is_some_and(|left| above.area.left <= left.area.right);
@@ -111,6 +116,14 @@ impl<'a> Label<'a> {
             Err(GoalError::Silent) => words::read_goal(&self.texts().collect::<Vec<_>>()),
             reading => reading,
         }
+    }
+
+    /// A target must have a goal, so here a heading past a gap is asked too, as over a row of totals.
+    pub fn goal_of_target(&self) -> Result<GoalReading, GoalError> {
+        let (Err(GoalError::Silent), Some(above)) = (self.goal(), &self.above) else { return self.goal() };
+        let found = words::read_goal(&self.texts().chain([above.text]).collect::<Vec<_>>())?;
+        let doubt = found.doubt.or_else(|| Some(format!("from \"{}\" further up its column", above.text)));
+        Ok(GoalReading { doubt, ..found })
     }
 }
 

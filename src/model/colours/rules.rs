@@ -19,7 +19,8 @@ pub fn links(scene: &Scene, green: &[CellId]) -> (Vec<Link>, Vec<CellId>) {
         let share = label.texts().find_map(words::share).unwrap_or(USUAL_SHARE);
         let penalty = penalty(reading, cell, label.texts(), Axis::Row.step(cell, 1));
         let is_green = |steps| Axis::Row.step(cell, steps).is_some_and(|beside| green.binary_search(&beside).is_ok());
-        let label = if is_green(-1) || is_green(1) { label } else { label.without_heading() }.shown(false);
+        let label =
+            if is_green(-1) || is_green(1) { label.with_heading() } else { label.without_heading() }.shown(false);
         let condition = Condition::Rule { formula: Side::Cell(cell), expected, share };
         links.push(priced(reading, Constraint::new(Some(cell), label, condition), penalty));
     }

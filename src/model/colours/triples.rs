@@ -99,7 +99,7 @@ fn constraint(scene: &Scene, at: CellId, sign: Sign, [left, right]: Pair) -> Lin
     let axis = if in_row { Axis::Row } else { Axis::Column };
     let texts = of_left.texts().chain(of_sign.note).chain(of_right.texts());
     let penalty = rules::penalty(reading, left, texts, axis.step(right, 1));
-    let label = if in_row { of_left.without_heading() } else { of_left }.shown(false);
+    let label = if in_row { of_left.without_heading() } else { of_left.with_heading() }.shown(false);
     let condition = Condition::Relation(Side::Cell(left), sign, Side::Cell(right));
     rules::priced(reading, Constraint::new(Some(left), label, condition), penalty)
 }

@@ -13,20 +13,13 @@ pub fn in_model(reading: &Reading, draft: &Draft, in_use: &CellSet) -> Vec<Strin
     let decisions = CellSet::new(draft.cells());
     let mut remarks = Vec::new();
     if draft.source != Source::Solver {
-        let mut cells: Vec<CellId> =
-            graph.blocks().flat_map(|block| reading.workbook.cells_in(block)).map(|(id, _)| id).collect();
-        cells.extend(
-            reading
-                .workbook
-                .sheet(draft.sheet)
-                .cells
-                .iter()
-                .filter(|cell| cell.formula.is_some())
-                .map(|cell| CellId::new(draft.sheet, cell.row, cell.column)),
-        );
-        cells.retain(|&cell| {
-            !in_use.contains(cell) && (draft.target.is_none() || reading.workbook.formula(cell).is_none())
-        });
+        let held = graph.blocks().flat_map(|block| reading.workbook.cells_in(block));
+        let mut cells: Vec<CellId> = held.filter(|(_, cell)| cell.formula.is_none()).map(|(id, _)| id).collect();
+        // A puzzle may be a model whose target was missed.
+        if draft.target.is_none() {
+            cells.extend(filled_cells(reading, draft.sheet).filter(|&cell| reading.workbook.formula(cell).is_some()));
+        }
+        cells.retain(|&cell| !in_use.contains(cell));
         remarks.extend(near_misses_among(reading, cells));
     }
     let read = graph.read_among(&decisions);
@@ -40,8 +33,12 @@ pub fn in_model(reading: &Reading, draft: &Draft, in_use: &CellSet) -> Vec<Strin
 }
 
 pub fn near_misses(reading: &Reading, sheet: u32) -> Vec<String> {
+    near_misses_among(reading, filled_cells(reading, sheet).collect())
+}
+
+fn filled_cells(reading: &Reading, sheet: u32) -> impl Iterator<Item = CellId> {
     let filled = reading.workbook.sheet(sheet).cells.iter().filter(|cell| cell.fill.is_some());
-    near_misses_among(reading, filled.map(|cell| CellId::new(sheet, cell.row, cell.column)).collect())
+    filled.map(move |cell| CellId::new(sheet, cell.row, cell.column))
 }
 
 /// Values that are nearly yellow, and formulas that are nearly orange.

@@ -49,6 +49,13 @@ fn a_merged_heading_covers_the_headings_under_it() {
 }
 
 #[test]
+fn a_merged_heading_reaches_decisions_past_other_rows() {
+    let book =
+        with("| Build (0-3) ;; Day | 1 | 2 ;; ;; Mill | y:0 | y:0").sheet(|sheet| sheet.merges.push(area("B2:C2")));
+    assert_eq!(book.domains(), ["0..3", "0..3"]);
+}
+
+#[test]
 fn notes_names_and_joined_text_count_as_labels() {
     let book = with(r#"A | y:0 ;; B | y:0 ;; ="C (0-"&E4&")" | y:0 | | | 7"#);
     assert_eq!(

@@ -45,6 +45,13 @@ fn a_goal_is_sought_in_the_note_then_on_the_left_then_above() {
 }
 
 #[test]
+fn totals_past_an_empty_row_keep_their_headings() {
+    let book = book("| Damage | Weight ;; Gun | b:2 | b:1 | y:0 ;; ;; Total | o:=B2*D2 | =C2*D2 ;; | | <= ;; | | 9");
+    assert_eq!((book.model().goal, book.model().constraints[0].label.as_str()), (Goal::Max, "Total / Weight"));
+    assert_says(&book.warnings(), &["assumed", "Damage"]);
+}
+
+#[test]
 fn cells_are_located_by_address_name_or_label() {
     let book = book(&format!("{TANK}\n# Bob's map ;; Start | Library")).name("Counts", "S!$C$2:$C$3");
     let formulas = Formulas::new(&book.workbook);

@@ -49,6 +49,10 @@ impl DomainWords {
         self.low.is_some() || self.high.is_some() || self.binary
     }
 
+    pub fn says_anything(&self) -> bool {
+        self.has_range() || self.fractions.is_some() || self.step.is_some() || self.all_different
+    }
+
     /// Adds what another label says. Both ranges hold; on anything else this one prevails.
     pub fn combine(&mut self, other: &Self) {
         self.narrow(other.low, other.high);
