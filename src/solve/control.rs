@@ -3,6 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::Work;
+
+static NEVER: AtomicBool = AtomicBool::new(false);
+/// Enough to turn what has been found into an answer.
+const GRACE: Duration = Duration::from_millis(500);
+
 /// How a solve is going.
 #[derive(Debug, Clone, Copy)]
 pub struct Progress {
@@ -15,16 +21,32 @@ pub struct Progress {
 pub struct Control<'a> {
     pub seed: u64,
     pub deadline: Instant,
+    /// The time allowed in all, by which to judge what is worth starting.
+    pub time_limit: Duration,
+    /// A limit that, unlike the deadline, falls at the same point on every run.
+    pub work_limit: Work,
     pub interrupted: &'a AtomicBool,
     pub on_progress: &'a (dyn Fn(Progress) + Sync),
 }
 
-impl Control<'_> {
+impl<'a> Control<'a> {
+    /// Starts the clock.
+    pub fn new(seed: u64, time_limit: Duration, interrupted: &'a AtomicBool) -> Self {
+        // A year is as good as for ever, and cannot overflow the clock.
+        let time_limit = time_limit.min(Duration::from_secs(365 * 24 * 3600));
+        let deadline = Instant::now() + time_limit;
+        Self { seed, deadline, time_limit, work_limit: Work::INFINITY, interrupted, on_progress: &|_| {} }
+    }
+
+    /// The same control for a last step that is worth a moment even when time is up.
+    pub fn with_grace(&self) -> Self {
+        Self { deadline: Instant::now() + self.time_left().max(GRACE), interrupted: &NEVER, on_progress: &|_| {}, ..*self }
+    }
+
     /// A control that nobody watches or interrupts.
     #[cfg(any(test, feature = "internals"))]
     pub fn unattended(seed: u64, time_limit: Duration) -> Control<'static> {
-        static NEVER: AtomicBool = AtomicBool::new(false);
-        Control { seed, deadline: Instant::now() + time_limit, interrupted: &NEVER, on_progress: &|_| {} }
+        Control::new(seed, time_limit, &NEVER)
     }
 
     pub fn time_left(&self) -> Duration {

@@ -1,9 +1,21 @@
-//! Solving a [`Problem`]: choosing a method, and one module per method.
+//! Solving a [`Problem`]. `driver` narrows and splits it, and in `turns` the methods share the work on each group.
 
 mod control;
+mod driver;
 pub mod evolutionary;
+mod exhaustive;
+mod mip;
+mod narrow;
 pub mod nonlinear;
 mod problem;
+mod solution;
+mod split;
+mod tidy;
+mod turns;
 
 pub use control::{Control, Progress};
-pub use problem::{Candidate, Constraint, Problem, Relation, Variable};
+pub use driver::{plan, solve};
+pub use mip::{Sensitivity, sensitivity};
+pub use narrow::stated_bounds;
+pub use problem::{Candidate, Constraint, Problem, Relation, TOLERANCE, Variable};
+pub use solution::{Obstacle, ObstacleKind, Solution, Work};

@@ -1,6 +1,12 @@
 //! What every method solves: minimise one node of a graph, subject to relations between others.
 
-use crate::graph::{Binary, Graph, Node, NodeMap, Op, Range, Sampling, op};
+use crate::graph::{Binary, Graph, Node, NodeMap, Op, Range, Sampling, Unary, op};
+
+/// How far a constraint may be missed, relative to its larger side above 1, and still count as met.
+pub const TOLERANCE: f64 = 1e-6;
+/// Methods aim far inside that, so that no answer gains from it.
+const INEQUALITY_TOLERANCE: f64 = 1e-9;
+const EQUALITY_TOLERANCE: f64 = 1e-7;
 
 /// Input `i` of the graph is variable `i`.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,6 +62,15 @@ pub struct Constraint {
 }
 
 impl Constraint {
+    /// Whether it has been given all of [`TOLERANCE`].
+    pub fn is_loosened(&self) -> bool {
+        self.tolerance > EQUALITY_TOLERANCE
+    }
+
+    pub fn moved(&self, map: &NodeMap) -> Self {
+        Self { left: map[&self.left], right: map[&self.right], ..*self }
+    }
+
     /// 0 if it holds, infinite if a side is an error, else a positive measure of the miss in the sides' own units.
     #[inline(always)]
     pub fn miss(&self, left: f64, right: f64) -> f64 {
@@ -126,6 +141,60 @@ impl Problem {
         self.graph.input(variable, self.variables[variable].range())
     }
 
+    /// Adds a constraint. An `exact` one is judged as the sheet would, by 15 digits, wherever that can be met.
+    pub fn constrain(&mut self, left: Node, relation: Relation, right: Node, exact: bool, source: usize) {
+        let is_whole = self.graph.range(left).whole && self.graph.range(right).whole;
+        let is_discrete = || {
+            let mut cone = self.graph.cone([left, right]).into_iter();
+            cone.all(|node| !matches!(self.graph.op(node), Op::Input(_) | Op::Random(_)) || self.graph.range(node).whole)
+        };
+        let tolerance = match relation {
+            _ if is_whole => 0.0,
+            Relation::AtMost if exact => 0.0,
+            Relation::AtMost => INEQUALITY_TOLERANCE,
+            Relation::Below if is_discrete() => 0.0,
+            Relation::Below => -TOLERANCE,
+            Relation::Equal if exact && is_discrete() => 0.0,
+            Relation::Equal => EQUALITY_TOLERANCE,
+        };
+        self.constraints.push(Constraint { left, relation, right, tolerance, source });
+    }
+
+    /// Requires a logical to be 1, as one exact constraint per comparison where it is an AND of them.
+    pub fn require(&mut self, logical: Node, source: usize) {
+        let (mut open, mut seen) = (vec![(logical, true)], rustc_hash::FxHashSet::default());
+        while let Some((node, wanted)) = open.pop() {
+            match (self.graph.op(node), wanted) {
+                _ if !seen.insert((node, wanted)) || self.graph.as_constant(node) == Some(f64::from(wanted)) => {}
+                (Op::Unary(Unary::Not, opposite), _) => open.push((opposite, !wanted)),
+                (Op::Binary(Binary::And, a, b), true) | (Op::Binary(Binary::Or, a, b), false) => open.extend([(b, wanted), (a, wanted)]),
+                (Op::Binary(Binary::AtMost, a, b), true) | (Op::Binary(Binary::Below, b, a), false) => self.constrain(a, Relation::AtMost, b, true, source),
+                (Op::Binary(Binary::Below, a, b), true) | (Op::Binary(Binary::AtMost, b, a), false) => self.constrain(a, Relation::Below, b, true, source),
+                (Op::Binary(Binary::Equal, a, b), true) => self.constrain(a, Relation::Equal, b, true, source),
+                _ => {
+                    let (left, one) = (if wanted { node } else { self.graph.not(node) }, self.graph.constant(1.0));
+                    self.constrain(left, Relation::Equal, one, true, source);
+                }
+            }
+        }
+    }
+
+    /// The same problem with all of the stated tolerance, if that is any different.
+    pub fn loosened(&self) -> Option<Self> {
+        let mut loose = self.clone();
+        loose.constraints.iter_mut().filter(|c| c.tolerance > 0.0).for_each(|c| c.tolerance = TOLERANCE);
+        (loose.constraints != self.constraints).then_some(loose)
+    }
+
+    /// The same problem for the points that beat this objective. Unless objectives are whole, those that tie stay in.
+    pub fn with_cutoff(&self, objective: f64) -> Self {
+        let mut better = self.clone();
+        let step = f64::from(self.graph.range(self.objective).whole && objective.abs() < 1e15);
+        let limit = better.graph.constant(objective - step);
+        better.constrain(self.objective, Relation::AtMost, limit, false, usize::MAX);
+        better
+    }
+
     /// Whether any feasible point is as good as any other.
     pub fn is_puzzle(&self) -> bool {
         self.graph.as_constant(self.objective).is_some()
@@ -155,12 +224,11 @@ impl Problem {
     /// The same problem on a rewritten graph: see [`Graph::rewrite`].
     pub fn rewritten(&self, replace: impl FnMut(&mut Graph, Node, &NodeMap) -> Option<Node>) -> Self {
         let (graph, map) = self.graph.rewrite(self.roots(), replace);
-        let moved = |c: &Constraint| Constraint { left: map[&c.left], right: map[&c.right], ..*c };
         Self {
             graph,
             variables: self.variables.clone(),
             objective: map[&self.objective],
-            constraints: self.constraints.iter().map(moved).collect(),
+            constraints: self.constraints.iter().map(|constraint| constraint.moved(&map)).collect(),
             distinct: self.distinct.clone(),
             sampling: self.sampling,
         }

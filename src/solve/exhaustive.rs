@@ -1,0 +1,204 @@
+//! Trying every combination of whole values, except where intervals rule out a whole box of them.
+
+use rayon::prelude::*;
+
+use super::narrow::Narrower;
+use super::{Candidate, Control, Problem, Solution, Variable, Work};
+use crate::graph::tape::{LANES, Lanes, Machine, Tape};
+
+/// A box with at most this many points is run on the tape instead of being split.
+const LARGEST_LEAF: f64 = 512.0;
+/// Leaves are scored in batches that grow to this, whatever the number of threads.
+const LARGEST_BATCH: usize = 128;
+/// A batch is kept to about this much work, so that the clock is looked at often.
+const BATCH_WORK: Work = 50e6;
+
+type Bounds = Vec<Variable>;
+
+pub struct Exhaustive {
+    problem: Problem,
+    tape: Tape,
+    /// The boxes still to do, the next one last, each with its share of the whole.
+    open: Vec<(Bounds, f64)>,
+    batch: usize,
+    spent: Work,
+}
+
+/// About how many points there are: infinite unless all variables are whole and bounded.
+pub fn combinations(variables: &[Variable], distinct: &[Vec<usize>]) -> f64 {
+    let mut counts: Vec<f64> = variables.iter().map(|v| if v.low == v.high { 1.0 } else { v.range().count() }).collect();
+    for group in distinct {
+        for (position, &member) in group.iter().enumerate() {
+            let Variable { low, high, .. } = variables[member];
+            let rivals = group[..position].iter().filter(|&&other| variables[other].low >= low && variables[other].high <= high);
+            counts[member] = (counts[member] - rivals.count() as f64).max(1.0);
+        }
+    }
+    counts.into_iter().product()
+}
+
+/// Whether the variable has few enough values to count through them.
+pub fn is_countable(variable: &Variable) -> bool {
+    variable.low == variable.high || (variable.whole && variable.range().magnitude() < 1e15)
+}
+
+impl Exhaustive {
+    pub fn new(problem: &Problem) -> Option<Self> {
+        problem.variables.iter().all(is_countable).then(|| Self {
+            tape: Tape::compile(&problem.graph, &problem.roots().collect::<Vec<_>>(), problem.sampling),
+            problem: problem.clone(),
+            open: vec![(problem.variables.clone(), 1.0)],
+            batch: 1,
+            spent: 0.0,
+        })
+    }
+
+    fn work_per_point(&self) -> Work {
+        0.4 * self.tape.cost() as f64 + 2.0 * (self.problem.variables.len() + self.problem.constraints.len()) as f64
+    }
+
+    /// What is left to do if nothing more is ruled out.
+    pub fn work_at_most(&self) -> Work {
+        let points: f64 = self.open.iter().map(|(bounds, _)| combinations(bounds, &self.problem.distinct)).sum();
+        points * self.work_per_point()
+    }
+
+    pub fn has_had(&self, work: Work) -> bool {
+        self.spent >= work
+    }
+
+    /// What is left to do at the pace so far.
+    pub fn work_expected(&self) -> Work {
+        let left: f64 = self.open.iter().map(|(_, share)| share).sum();
+        (self.spent * left / (1.0 - left).max(f64::MIN_POSITIVE)).min(self.work_at_most())
+    }
+
+    /// Does about this much more, and says whether it is done. Then no point beats the solution's best.
+    pub fn run(&mut self, work: Work, solution: &mut Solution, control: &Control) -> bool {
+        let (start, per_point) = (self.spent, self.work_per_point());
+        let mut narrower = Narrower::new(&self.problem);
+        let leaf_size = LARGEST_LEAF.min(BATCH_WORK / per_point).max(LANES as f64);
+        while !self.open.is_empty() && self.spent - start < work && !solution.is_proved() && !control.must_stop() {
+            let (best, batch_start) = (solution.feasible_objective().unwrap_or(f64::INFINITY), self.spent);
+            let mut leaves = Vec::new();
+            while leaves.len() < self.batch && self.spent - batch_start < BATCH_WORK {
+                let Some((mut bounds, share)) = self.open.pop() else { break };
+                self.spent += 40.0 * narrower.size() as f64;
+                if !narrower.narrow(&mut bounds, best, 1).is_ok_and(|least| least < best) || has_repeat(&self.problem, &bounds) {
+                    continue;
+                }
+                match combinations(&bounds, &self.problem.distinct) {
+                    count if count > leaf_size => self.open.extend(halves(&self.problem, bounds).map(|half| (half, share / 2.0))),
+                    count => {
+                        self.spent += count.max(LANES as f64) * per_point;
+                        leaves.push(bounds);
+                    }
+                }
+            }
+            self.batch = (self.batch * 2).min(LARGEST_BATCH);
+            let scan = |scan: &mut Scan, bounds: &Bounds| scan.best_in(bounds, best);
+            let found: Vec<_> = leaves.par_iter().map_init(|| Scan::new(&self.problem, &self.tape), scan).collect();
+            solution.evaluations += found.iter().map(|(_, count)| count).sum::<u64>();
+            let winner = found.into_iter().filter_map(|(best, _)| best).reduce(|a, b| if b.beats(&a) { b } else { a });
+            if let Some(winner) = winner {
+                solution.offer(winner);
+            }
+            solution.report(control);
+        }
+        solution.work += self.spent - start;
+        self.open.is_empty()
+    }
+}
+
+fn has_repeat(problem: &Problem, bounds: &Bounds) -> bool {
+    problem.distinct.iter().any(|group| {
+        let fixed: Vec<f64> = group.iter().map(|&member| bounds[member]).filter(|v| v.low == v.high).map(|v| v.low).collect();
+        fixed.iter().enumerate().any(|(position, value)| fixed[..position].contains(value))
+    })
+}
+
+/// The upper half, then the lower. Variables that must differ are settled in order, and the rest widest first.
+fn halves(problem: &Problem, bounds: Bounds) -> [Bounds; 2] {
+    let width = |index: usize| bounds[index].high - bounds[index].low;
+    let in_order = problem.distinct.iter().flatten().copied().find(|&member| width(member) > 0.0);
+    let index = in_order.or_else(|| (0..bounds.len()).rev().max_by(|&a, &b| width(a).total_cmp(&width(b)))).unwrap_or(0);
+    let middle = bounds[index].low.midpoint(bounds[index].high).floor();
+    let (mut upper, mut lower) = (bounds.clone(), bounds);
+    (upper[index].low, lower[index].high) = (middle + 1.0, middle);
+    [upper, lower]
+}
+
+/// Scores all the points of a box, a batch at a time.
+struct Scan<'a> {
+    problem: &'a Problem,
+    tape: &'a Tape,
+    machine: Machine,
+    /// For each variable, those that it must differ from.
+    rivals: Vec<&'a [usize]>,
+    inputs: Vec<Lanes>,
+    filled: usize,
+    scored: u64,
+    best: Option<Candidate>,
+    to_beat: f64,
+}
+
+impl<'a> Scan<'a> {
+    fn new(problem: &'a Problem, tape: &'a Tape) -> Self {
+        let mut rivals = vec![&[][..]; problem.variables.len()];
+        problem.distinct.iter().for_each(|group| group.iter().for_each(|&member| rivals[member] = group));
+        Self { problem, tape, machine: tape.machine(), rivals, inputs: Vec::new(), filled: 0, scored: 0, best: None, to_beat: 0.0 }
+    }
+
+    fn best_in(&mut self, bounds: &Bounds, to_beat: f64) -> (Option<Candidate>, u64) {
+        (self.to_beat, self.scored) = (to_beat, 0);
+        self.inputs.clear();
+        self.inputs.extend(bounds.iter().map(|variable| [variable.low; LANES]));
+        let free: Vec<usize> = (0..bounds.len()).filter(|&index| bounds[index].low < bounds[index].high).collect();
+        // NaN marks a variable that has no value yet, and so equals no other.
+        let mut point: Vec<f64> = bounds.iter().map(|v| if v.low < v.high { f64::NAN } else { v.low }).collect();
+        let mut depth = 0;
+        loop {
+            let Some(&index) = free.get(depth) else {
+                free.iter().for_each(|&index| self.inputs[index][self.filled] = point[index]);
+                self.filled += 1;
+                if self.filled == LANES {
+                    self.score();
+                }
+                let Some(back) = depth.checked_sub(1) else { break };
+                depth = back;
+                continue;
+            };
+            let mut value = if point[index].is_nan() { bounds[index].low } else { point[index] + 1.0 };
+            while self.rivals[index].iter().any(|&rival| point[rival] == value) {
+                value += 1.0;
+            }
+            point[index] = if value <= bounds[index].high { value } else { f64::NAN };
+            match depth {
+                _ if value <= bounds[index].high => depth += 1,
+                0 => break,
+                _ => depth -= 1,
+            }
+        }
+        self.score();
+        (self.best.take(), self.scored)
+    }
+
+    fn score(&mut self) {
+        let filled = std::mem::take(&mut self.filled);
+        if filled == 0 {
+            return;
+        }
+        self.scored += filled as u64;
+        self.tape.run(&mut self.machine, &self.inputs);
+        let output = |position: usize, lane: usize| self.machine.output(position)[lane];
+        for lane in 0..filled {
+            let objective = output(0, lane);
+            let mut constraints = self.problem.constraints.iter().enumerate();
+            let better = objective < self.to_beat && objective.is_finite();
+            if better && constraints.all(|(k, c)| c.miss(output(2 * k + 1, lane), output(2 * k + 2, lane)) == 0.0) {
+                self.to_beat = objective;
+                self.best = Some(Candidate { point: self.inputs.iter().map(|lanes| lanes[lane]).collect(), objective, miss: 0.0 });
+            }
+        }
+    }
+}

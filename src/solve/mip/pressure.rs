@@ -1,0 +1,67 @@
+//! Which way the solver would like to misstate each node. Only those ways need rows to stop it, which is why a convex
+//! `MAX` or `ABS` needs no binary.
+
+use crate::graph::linear::Step;
+use crate::graph::{Binary, Graph, Node, Op, Unary};
+use crate::solve::{Constraint, Problem, Relation};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Pressure {
+    pub up: bool,
+    pub down: bool,
+}
+
+impl Pressure {
+    const BOTH: Self = Self { up: true, down: true };
+    const DOWN: Self = Self { up: false, down: true };
+
+    pub fn flipped(self) -> Self {
+        Self { up: self.down, down: self.up }
+    }
+
+    /// On `left - right`. An equality at the end of its left side's range can be broken one way only.
+    pub fn of_constraint(graph: &Graph, constraint: &Constraint) -> Self {
+        let (left, right) = (graph.range(constraint.left), graph.range(constraint.right));
+        match constraint.relation {
+            Relation::Equal if left.whole && left.high <= right.low => Self::DOWN.flipped(),
+            Relation::Equal => Self::BOTH,
+            _ => Self::DOWN,
+        }
+    }
+}
+
+/// By node index.
+pub fn pressures(problem: &Problem, cone: &[Node]) -> Vec<Pressure> {
+    let graph = &problem.graph;
+    let mut all = vec![Pressure::default(); graph.size()];
+    let press = |all: &mut [Pressure], node: Node, more: Pressure| {
+        let pressure = &mut all[node.index()];
+        *pressure = Pressure { up: pressure.up || more.up, down: pressure.down || more.down };
+    };
+    press(&mut all, problem.objective, Pressure::DOWN);
+    for constraint in &problem.constraints {
+        let pressure = Pressure::of_constraint(graph, constraint);
+        press(&mut all, constraint.left, pressure);
+        press(&mut all, constraint.right, pressure.flipped());
+    }
+    for &node in cone.iter().rev() {
+        let same = all[node.index()];
+        let passed: Vec<(Node, Pressure)> = match (Step::of(graph, node), graph.op(node)) {
+            (Some(step), _) => step.terms().map(|(x, weight)| (x, if weight > 0.0 { same } else { same.flipped() })).collect(),
+            (_, Op::Unary(Unary::Floor, x)) => vec![(x, same)],
+            (_, Op::Binary(Binary::Min | Binary::Max | Binary::And | Binary::Or, a, b)) => vec![(a, same), (b, same)],
+            (_, Op::Binary(Binary::AtMost | Binary::Below, a, b)) => vec![(a, same.flipped()), (b, same)],
+            (_, Op::Select(condition, then, otherwise)) => {
+                let on_condition = match (graph.range(then), graph.range(otherwise)) {
+                    (then, otherwise) if then.low >= otherwise.high => same,
+                    (then, otherwise) if then.high <= otherwise.low => same.flipped(),
+                    _ => Pressure::BOTH,
+                };
+                vec![(condition, on_condition), (then, same), (otherwise, same)]
+            }
+            _ => graph.operands(node).map(|operand| (operand, Pressure::BOTH)).collect(),
+        };
+        passed.into_iter().for_each(|(operand, pressure)| press(&mut all, operand, pressure));
+    }
+    all
+}

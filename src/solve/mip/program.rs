@@ -1,0 +1,225 @@
+//! A mixed-integer linear program: minimise a form, subject to forms being at most or exactly zero.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use crate::graph::linear::Affine;
+use crate::graph::op;
+
+/// Over columns, in ascending order.
+pub type Form = Affine<usize>;
+
+/// Finer lattices than this are as good as continuous to the solver.
+const LARGEST_DENOMINATOR: u64 = 100_000;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Column {
+    pub low: f64,
+    pub high: f64,
+    pub kind: ColumnKind,
+    /// At every real point its value times this is whole.
+    pub denominator: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ColumnKind {
+    Integer,
+    Continuous,
+    /// Defined by an equality, from which its bounds follow. The solver is not told them.
+    Implied,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sense {
+    Zero,
+    AtMost,
+    /// At most, and the sheet compares without a tolerance, so rounding must fall on the right side.
+    Exactly,
+    /// Below. The solver takes it as at most, which keeps its bound valid.
+    Strictly,
+}
+
+#[derive(Debug, Clone)]
+pub struct Row {
+    pub form: Form,
+    pub sense: Sense,
+}
+
+/// Its first columns are the problem's variables.
+#[derive(Debug, Clone)]
+pub struct Program {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+    pub objective: Form,
+}
+
+impl Column {
+    pub fn continuous(low: f64, high: f64) -> Self {
+        Self { low, high, kind: ColumnKind::Continuous, denominator: None }
+    }
+
+    pub fn integer(low: f64, high: f64) -> Self {
+        Self { low, high, kind: ColumnKind::Integer, denominator: Some(1) }
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.kind == ColumnKind::Integer
+    }
+}
+
+impl Form {
+    pub fn constant(constant: f64) -> Self {
+        Self { terms: Vec::new(), constant }
+    }
+
+    pub fn column(column: usize) -> Self {
+        Self { terms: vec![(column, 1.0)], constant: 0.0 }
+    }
+
+    pub fn sum<'a>(parts: impl IntoIterator<Item = (&'a Self, f64)>) -> Self {
+        let mut sum = Self::constant(0.0);
+        for (form, weight) in parts {
+            sum.constant = op::add(sum.constant, form.constant * weight);
+            sum.terms.extend(form.terms.iter().map(|&(column, coefficient)| (column, coefficient * weight)));
+        }
+        sum.terms.sort_by_key(|&(column, _)| column);
+        sum.terms.dedup_by(|next, kept| {
+            let same = next.0 == kept.0;
+            kept.1 = if same { op::add(kept.1, next.1) } else { kept.1 };
+            same
+        });
+        sum.terms.retain(|&(_, coefficient)| coefficient != 0.0);
+        sum
+    }
+
+    pub fn value(&self, values: &[f64]) -> f64 {
+        self.constant + self.terms.iter().map(|&(column, coefficient)| coefficient * values[column]).sum::<f64>()
+    }
+
+    /// The size of what its terms add up, whatever their signs.
+    pub fn activity(&self, values: &[f64]) -> f64 {
+        self.terms.iter().map(|&(column, coefficient)| (coefficient * values[column]).abs()).sum()
+    }
+
+    pub fn largest_coefficient(&self) -> f64 {
+        self.terms.iter().map(|(_, coefficient)| coefficient.abs()).fold(0.0, f64::max)
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.constant.is_finite() && self.terms.iter().all(|(_, coefficient)| coefficient.is_finite())
+    }
+}
+
+impl Add<&Form> for &Form {
+    type Output = Form;
+    fn add(self, other: &Form) -> Form {
+        Form::sum([(self, 1.0), (other, 1.0)])
+    }
+}
+
+impl Sub<&Form> for &Form {
+    type Output = Form;
+    fn sub(self, other: &Form) -> Form {
+        Form::sum([(self, 1.0), (other, -1.0)])
+    }
+}
+
+impl Add<f64> for Form {
+    type Output = Self;
+    fn add(self, constant: f64) -> Self {
+        Self { constant: op::add(self.constant, constant), ..self }
+    }
+}
+
+impl Mul<f64> for &Form {
+    type Output = Form;
+    fn mul(self, factor: f64) -> Form {
+        Form::sum([(self, factor)])
+    }
+}
+
+impl Neg for &Form {
+    type Output = Form;
+    fn neg(self) -> Form {
+        self * -1.0
+    }
+}
+
+impl Program {
+    pub fn new(columns: Vec<Column>) -> Self {
+        Self { columns, rows: Vec::new(), objective: Form::constant(0.0) }
+    }
+
+    pub fn add_column(&mut self, column: Column) -> Form {
+        self.columns.push(column);
+        Form::column(self.columns.len() - 1)
+    }
+
+    pub fn add_row(&mut self, form: Form, sense: Sense) {
+        self.rows.push(Row { form, sense });
+    }
+
+    pub fn has_integers(&self) -> bool {
+        self.columns.iter().any(Column::is_integer)
+    }
+
+    /// The most that a form can be within its columns' bounds.
+    pub fn highest(&self, form: &Form) -> f64 {
+        let most = |&(column, coefficient): &(usize, f64)| {
+            coefficient * if coefficient > 0.0 { self.columns[column].high } else { self.columns[column].low }
+        };
+        form.constant + form.terms.iter().map(most).sum::<f64>()
+    }
+
+    /// A number that makes the sum of the form's terms whole at every real point.
+    pub fn denominator(&self, form: &Form) -> Option<u64> {
+        form.terms.iter().try_fold(1, |all, &(column, coefficient)| {
+            common_denominator(all, denominator_of(coefficient / self.columns[column].denominator? as f64)?)
+        })
+    }
+
+    /// The same for the whole form, with its constant.
+    pub fn full_denominator(&self, form: &Form) -> Option<u64> {
+        common_denominator(self.denominator(form)?, denominator_of(form.constant)?)
+    }
+
+    /// The same row with its limit moved to the last value that the form can really take, which settles strictness.
+    pub fn on_lattice(&self, form: Form, sense: Sense) -> Row {
+        let Some(denominator) = self.denominator(&form).filter(|_| sense != Sense::Zero) else { return Row { form, sense } };
+        let steps = -form.constant * denominator as f64;
+        let noise = (1e-9 + 1e-13 * steps.abs()).min(0.25);
+        let last = if sense == Sense::Strictly { (steps - noise).ceil() - 1.0 } else { (steps + noise).floor() };
+        Row { form: Form { constant: -last / denominator as f64, ..form }, sense: Sense::AtMost }
+    }
+}
+
+pub fn common_denominator(a: u64, b: u64) -> Option<u64> {
+    let (mut x, mut y) = (a, b);
+    while y != 0 {
+        (x, y) = (y, x % y);
+    }
+    Some(a / x * b).filter(|&multiple| multiple <= LARGEST_DENOMINATOR)
+}
+
+/// The denominator of the simple fraction that a number is in its first 15 digits, by continued fractions.
+fn denominator_of(number: f64) -> Option<u64> {
+    let (mut before, mut denominator, mut rest) = (0.0, 1.0, number.abs().fract());
+    while denominator <= LARGEST_DENOMINATOR as f64 {
+        let numerator = number * denominator;
+        if op::subtract(numerator, numerator.round()) == 0.0 {
+            return Some(denominator as u64);
+        }
+        (before, denominator, rest) = (denominator, rest.recip().floor() * denominator + before, rest.recip().fract());
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn simple_fractions_are_recognised() {
+        let found = [3.0, -0.25, 0.1 + 0.2, 1.0 / 3.0, 4.35, std::f64::consts::PI, 1e-9].map(denominator_of);
+        assert_eq!(found, [Some(1), Some(4), Some(10), Some(3), Some(20), None, None]);
+    }
+}
