@@ -12,6 +12,7 @@ mod outcome;
 mod report;
 mod run;
 mod solve;
+mod study;
 mod workbook;
 
 pub use options::{Goal, Method, Options, Progress, ProgressHandler, Source};

@@ -2,7 +2,9 @@
 
 mod colours;
 mod comparison;
+mod compile;
 mod decisions;
+mod domain_text;
 mod find;
 mod finish;
 mod flags;
@@ -22,6 +24,7 @@ mod sweeps;
 mod tests;
 mod words;
 
+pub use compile::{Checked, Coding, Compiled, sense};
 pub use decisions::Allowed;
 pub use find::{Broken, Findings, find};
 pub use labels::{Labels, goal_of, label_of};

@@ -15,4 +15,4 @@ mod words;
 
 pub use getters::Choice;
 pub use sheet::sheet;
-pub use text::printable;
+pub use text::{listed, number, printable};

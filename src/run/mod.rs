@@ -1,39 +1,133 @@
 //! The library's face: open a workbook, check or solve its models, save the solved copy.
 
-use std::path::Path;
+mod describe;
+mod explain;
+mod one_model;
+mod refresh;
+mod requests;
+mod samples;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use crate::formula::{Contents, Formulas};
+use crate::graph::Sampling;
+use crate::model::{self, Model, ModelError};
 use crate::options::Options;
 use crate::outcome::Outcome;
+use crate::report;
+use crate::workbook::{self, Edits, Package, REPORT_SHEET};
+use one_model::Answered;
+use requests::Requests;
+
+/// Room for the deepest formula that is accepted.
+const STACK_SIZE: usize = 16 << 20;
 
 /// Why a whole workbook is unusable, or its copy cannot be written: a sentence with the way out.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
 
+impl Error {
+    fn of(cause: impl std::fmt::Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
 /// A workbook in memory. Its file is never changed.
-pub struct Workbook {}
+pub struct Workbook {
+    path: PathBuf,
+    book: workbook::Workbook,
+    package: Package,
+}
 
 impl Workbook {
     /// Reads an `.xlsx` or `.xlsm` file.
-    pub fn open(_path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self {})
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (book, package) = workbook::open(path).map_err(Error::of)?;
+        Ok(Self { path: path.canonicalize().unwrap_or(path.into()), book, package })
     }
 
     /// Reads the models and chooses their methods, without solving.
-    pub fn check(&self, _options: &Options) -> Result<Vec<Outcome>, Error> {
-        Ok(Vec::new())
+    pub fn check(&self, options: &Options) -> Result<Vec<Outcome>, Error> {
+        on_threads(options, || {
+            let formulas = Formulas::new(&self.book);
+            let found = model::find(&formulas, options, true).map_err(Error::of)?;
+            let check = |model| each(&formulas, model, |model| one_model::check(&formulas, model, &found.contents, options));
+            let mut outcomes: Vec<Outcome> = found.models.iter().map(check).collect();
+            if let Some(last) = outcomes.last_mut() {
+                last.notes.extend(found.remarks);
+            }
+            Ok(self.with_workbook_warnings(outcomes))
+        })
     }
 
     /// Solves every model, in sheet order.
-    pub fn solve(&self, _options: &Options) -> Result<Solved<'_>, Error> {
-        Ok(Solved { workbook: self, outcomes: Vec::new() })
+    pub fn solve(&self, options: &Options) -> Result<Solved<'_>, Error> {
+        on_threads(options, || {
+            let formulas = Formulas::new(&self.book);
+            let found = model::find(&formulas, options, false).map_err(Error::of)?;
+            let requests = Requests::new(&formulas, &found, options).map_err(Error::of)?;
+            let (mut contents, mut outcomes, mut answered) = (found.contents.clone(), Vec::new(), Vec::new());
+            for model in &found.models {
+                let position = outcomes.len();
+                outcomes.push(each(&formulas, model, |model| {
+                    let (outcome, answer) = one_model::solve(&formulas, model, &contents, options, &requests)?;
+                    contents.extend(answer.iter().flat_map(Answered::contents));
+                    answered.extend(answer.map(|answer| (position, answer)));
+                    Ok(outcome)
+                }));
+            }
+            for (position, earlier) in answered.iter().rev().skip(1) {
+                earlier.recheck(&contents, &mut outcomes[*position]);
+            }
+            let is_written = outcomes.iter().any(|outcome| outcome.status != Some(crate::Status::Error));
+            let sampling = Sampling { seed: options.seed, trials: 1 };
+            let cached = if is_written { refresh::stale_values(&formulas, &contents, sampling) } else { Default::default() };
+            let edits = Edits { values: self.changes(contents), cached, report: Vec::new() };
+            Ok(Solved { workbook: self, outcomes: self.with_workbook_warnings(outcomes), edits })
+        })
     }
+
+    fn changes(&self, mut contents: Contents) -> Contents {
+        contents.retain(|&cell, value| self.book.stored_value(cell) != *value);
+        contents
+    }
+
+    fn with_workbook_warnings(&self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
+        if let Some(first) = outcomes.first_mut().filter(|_| self.package.replaces_unrecognised_sheet()) {
+            first.warnings.push(format!("The sheet \"{REPORT_SHEET}\" is replaced in the solved copy. Rename it if it is your own."));
+        }
+        outcomes
+    }
+}
+
+/// Runs a task on a pool of the threads that were asked for.
+fn on_threads<T: Send>(options: &Options, task: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).stack_size(STACK_SIZE).build();
+    pool.map_err(|cause| Error(format!("No threads could be started ({cause}). Try --threads 1.")))?.install(task)
+}
+
+/// One model's outcome. Whatever goes wrong in it, even a panic in a solver, costs that model alone.
+fn each<'a>(formulas: &Formulas, found: &'a Result<Model, model::Broken>, task: impl FnOnce(&'a Model) -> Result<Outcome, ModelError>) -> Outcome {
+    let model = match found {
+        Ok(model) => model,
+        Err(broken) => return describe::broken(formulas.workbook, broken),
+    };
+    let failure = || {
+        let sheet = &formulas.workbook.sheet(model.sheet).name;
+        ModelError(format!("sheetsolve failed on the model on sheet {sheet}. Try another --method, and please report the fault."))
+    };
+    let result = catch_unwind(AssertUnwindSafe(|| task(model))).unwrap_or_else(|_| Err(failure()));
+    result.unwrap_or_else(|error| describe::unusable(formulas.workbook, model, error))
 }
 
 /// A workbook's answers.
 pub struct Solved<'a> {
     workbook: &'a Workbook,
     outcomes: Vec<Outcome>,
+    edits: Edits,
 }
 
 impl Solved<'_> {
@@ -43,7 +137,14 @@ impl Solved<'_> {
     }
 
     /// Writes the solved copy, whole or not at all. Refuses to write over the input.
-    pub fn save(&self, _path: impl AsRef<Path>) -> Result<(), Error> {
-        Ok(())
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        if path.canonicalize().is_ok_and(|path| path == self.workbook.path) {
+            return Err(Error(format!("{} is the input, which is never changed. Choose another name for the copy.", path.display())));
+        }
+        let report = report::sheet(&self.outcomes).map_err(|cause| Error(format!("The report could not be made: {cause}")))?;
+        let edits = Edits { values: self.edits.values.clone(), cached: self.edits.cached.clone(), report };
+        let copy = self.workbook.package.patched(&edits).map_err(Error::of)?;
+        workbook::write_atomically(path, &copy).map_err(Error::of)
     }
 }

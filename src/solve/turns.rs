@@ -91,12 +91,13 @@ impl<'a> Turns<'a> {
 
     pub fn run(mut self) -> Solution {
         let problem = self.problem;
+        let per_gradient = 500.0 + 10.0 * problem.graph.size() as f64;
         let searches_only = matches!(self.forced, Some(Method::Nonlinear | Method::Evolutionary));
         if problem.is_puzzle() || !searches_only {
             self.solution.bound = problem.graph.range(problem.objective).low.min(f64::MAX);
         }
         if self.solution.method == Method::Nonlinear {
-            self.absorb(nonlinear::solve(problem, self.control), Method::Nonlinear);
+            self.absorb(nonlinear::solve(problem, self.control), per_gradient, Method::Nonlinear);
             if self.forced.is_some() || (self.solution.feasible().is_some() && !has_kinks(problem)) {
                 return self.finish();
             }
@@ -121,7 +122,7 @@ impl<'a> Turns<'a> {
         }
         let is_rough = search.is_some() && !self.solution.is_proved() && problem.variables.iter().any(|v| !v.whole);
         if let Some(best) = self.solution.best.as_ref().filter(|_| is_rough) {
-            self.absorb(nonlinear::polish(problem, &best.point, &self.control.with_grace()), self.solution.method);
+            self.absorb(nonlinear::polish(problem, &best.point, &self.control.with_grace()), per_gradient, self.solution.method);
         }
         self.finish()
     }
@@ -175,14 +176,14 @@ impl<'a> Turns<'a> {
             search.run((turn / each) as u64 + 1, self.control);
         }
         let evaluations = search.evaluations() - before;
-        self.solution.work += each * evaluations as f64;
         let found = nonlinear::Found { best: search.best().cloned(), evaluations };
-        self.absorb(found, if self.mip.is_some() { self.solution.method } else { Method::Evolutionary });
+        self.absorb(found, each, if self.mip.is_some() { self.solution.method } else { Method::Evolutionary });
         search.has_stalled()
     }
 
-    fn absorb(&mut self, found: nonlinear::Found, method: Method) {
+    fn absorb(&mut self, found: nonlinear::Found, each: Work, method: Method) {
         self.solution.evaluations += found.evaluations;
+        self.solution.work += each * found.evaluations as f64;
         let before = self.solution.feasible_objective().unwrap_or(f64::INFINITY);
         let improved = found.best.is_some_and(|best| self.solution.offer(best));
         if improved && self.solution.feasible_objective().is_some_and(|now| before - now > 1e-6 * now.abs()) {

@@ -1,0 +1,80 @@
+//! How a decision's value is written as one variable.
+
+use crate::formula::{Algebra, Scalar, order};
+use crate::graph::{Node, op};
+use crate::model::Domain;
+use crate::solve::Variable;
+use crate::workbook::Value;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Coding {
+    Itself,
+    /// The variable counts steps from an origin.
+    Steps { origin: f64, step: f64 },
+    /// The variable is a position among these.
+    Options(Vec<Value>),
+}
+
+fn ceiling(x: f64) -> f64 {
+    -op::floor(-x) + 0.0
+}
+
+impl Coding {
+    /// Also gives the variable, started at the value that the cell holds.
+    pub fn of(domain: &Domain, present: &Value) -> (Self, Variable) {
+        let whole = |low: f64, high: f64, ordered| Variable { low: ceiling(low), high: op::floor(high), whole: true, ordered, start: 0.0 };
+        let (coding, variable) = match *domain {
+            Domain::Numbers { low, high, step: Some(step), .. } => {
+                let origin = if low.is_finite() { low } else { 0.0 };
+                (Self::Steps { origin, step }, whole((low - origin) / step, op::subtract(high, origin) / step, true))
+            }
+            Domain::Numbers { low, high, whole: true, .. } => (Self::Itself, whole(low, high, true)),
+            Domain::Numbers { low, high, .. } => (Self::Itself, Variable { low, high, whole: false, ordered: true, start: 0.0 }),
+            Domain::Binary { ref no, ref yes } => (Self::Options(vec![no.clone(), yes.clone()]), whole(0.0, 1.0, true)),
+            Domain::List(ref options) => {
+                let (mut options, numeric) = (options.clone(), options.iter().all(|option| matches!(option, Value::Number(_))));
+                if numeric {
+                    options.sort_by(|a, b| order(a, b).unwrap_or(std::cmp::Ordering::Equal));
+                }
+                let variable = whole(0.0, options.len() as f64 - 1.0, numeric);
+                (Self::Options(options), variable)
+            }
+        };
+        let start = coding.position(present).unwrap_or(0.0);
+        (coding, Variable { start, ..variable })
+    }
+
+    /// What the cell holds, given the variable's node.
+    pub fn scalar(&self, algebra: &Algebra, input: Node) -> Scalar {
+        let input = algebra.term(input);
+        match self {
+            Self::Itself => input.into_number(),
+            Self::Steps { origin, step } => (input * *step + *origin).into_number(),
+            Self::Options(options) => algebra.pick(input, options.iter().cloned().map(Scalar::Known).collect()),
+        }
+    }
+
+    pub fn value(&self, variable: f64) -> Value {
+        match self {
+            Self::Itself => variable.into(),
+            Self::Steps { origin, step } => {
+                // Three steps of 0.1 are 0.3.
+                let value = op::add(variable * step, *origin);
+                format!("{value:.14e}").parse().unwrap_or(value).into()
+            }
+            Self::Options(options) => options.get(variable as usize).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// The variable's value for a cell's, which may lie outside its bounds.
+    pub fn position(&self, value: &Value) -> Option<f64> {
+        match (self, value) {
+            (Self::Itself, Value::Number(number)) => Some(*number),
+            (Self::Steps { origin, step }, Value::Number(number)) => Some(((number - origin) / step).round()).filter(|x| x.is_finite()),
+            (Self::Options(options), _) => {
+                options.iter().position(|option| order(option, value).is_ok_and(|order| order.is_eq())).map(|at| at as f64)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! From a [`Model`] to a [`Problem`], and from a point of that back to checked values.
+
+mod coding;
+mod lower;
+mod verify;
+
+use std::collections::BTreeMap;
+
+pub use coding::Coding;
+pub use lower::Test;
+pub use verify::Checked;
+
+use super::{Condition, Domain, Model, ModelError, Side, Sign};
+use crate::formula::{Comparison, Contents, Engine, Fault, Formulas, Scalar, number_value};
+use crate::graph::{Binary, Node, Op, Sampling, Statistic};
+use crate::options::Goal;
+use crate::solve::{Problem, Relation, Variable, stated_bounds};
+use crate::workbook::{CellId, Value};
+use lower::{Lowered, lower};
+
+/// The source of constraints that are part of the decisions' domains.
+const DOMAIN: usize = usize::MAX;
+
+/// A model with its inputs fixed. A constraint's source is its position in the model; an aim's comes after those.
+pub struct Compiled<'a> {
+    pub formulas: &'a Formulas<'a>,
+    pub model: &'a Model,
+    pub contents: Contents,
+    pub problem: Problem,
+    pub domains: Vec<Domain>,
+    pub codings: Vec<Coding>,
+    pub target: Option<Node>,
+    /// One per constraint.
+    pub tests: Vec<Test>,
+    /// The value of the cell that was asked for beside the target.
+    pub watched: Option<Node>,
+    /// Faults for which saved values stand in.
+    pub excused: Vec<Fault>,
+}
+
+/// What to multiply a target by so that less is better; 0 if it is not optimised.
+pub fn sense(goal: Goal) -> f64 {
+    match goal {
+        Goal::Max => -1.0,
+        Goal::Min => 1.0,
+        _ => 0.0,
+    }
+}
+
+impl<'a> Compiled<'a> {
+    pub fn new(formulas: &'a Formulas<'a>, model: &'a Model, contents: Contents, sampling: Sampling, watch: Option<CellId>) -> Result<Self, ModelError> {
+        let mut present = Engine::new(formulas, &contents);
+        let domains: Vec<Domain> = model.decisions.iter().map(|decision| decision.allowed.domain(&mut present)).collect::<Result<_, _>>()?;
+        let code = |(decision, domain): (&super::Decision, _)| Coding::of(domain, &present.value(decision.cell).unwrap_or_default());
+        let (codings, variables): (Vec<Coding>, Vec<Variable>) = model.decisions.iter().zip(&domains).map(code).unzip();
+        if let Some(empty) = variables.iter().position(|variable| variable.low > variable.high) {
+            let cell = formulas.workbook.address(model.decisions[empty].cell);
+            return Err(ModelError(format!("No value is allowed in {cell}. Widen its range or its Data Validation.")));
+        }
+        let build = |model: &Model, variables| Built::new(formulas, model, &contents, &codings, variables, watch);
+        // A decision that picks a cell can reach a circular one only outside the limits that constraints give it.
+        let built = build(model, variables.clone()).or_else(|fault| {
+            let mut limits = Model { target: None, goal: Goal::Satisfy, ..model.clone() };
+            let is_plain = |side: &Side| !matches!(side, Side::Cell(cell) if formulas.workbook.formula(*cell).is_some());
+            limits.constraints.retain(|c| matches!(&c.condition, Condition::Relation(left, _, right) if is_plain(left) && is_plain(right)));
+            let narrower = build(&limits, variables).ok().and_then(|limits| stated_bounds(&limits.problem).ok());
+            narrower.map_or(Err(fault), |narrower| build(model, narrower))
+        });
+        let Built { mut problem, lowered, watched, excused } = built.map_err(|fault| ModelError(fault.describe(formulas.workbook)))?;
+        problem.sampling = sampling;
+        let always = lowered.target.and_then(|target| problem.graph.as_constant(target)).map(number_value);
+        if let (Some(Value::Error(kind)), Some(target)) = (always, &model.target) {
+            let cell = formulas.workbook.address(target.cell);
+            return Err(ModelError(format!("The target {cell} is {} whatever the decisions are. Make its formula give a number.", kind.text())));
+        }
+        let tests = lowered.tests.into_iter().map(|(test, _)| test).collect();
+        Ok(Self { formulas, model, contents, problem, domains, codings, target: lowered.target, tests, watched, excused })
+    }
+
+    pub fn sense(&self) -> f64 {
+        sense(self.model.goal)
+    }
+
+    pub fn values(&self, point: &[f64]) -> Vec<Value> {
+        self.codings.iter().zip(point).map(|(coding, &variable)| coding.value(variable)).collect()
+    }
+
+    /// A constraint's sides and sign, if it is one comparison of numbers.
+    pub fn sides(&self, constraint: usize) -> Option<(Node, Sign, Node)> {
+        let graph = &self.problem.graph;
+        match self.tests[constraint] {
+            Test::Relation(left, sign, right) => Some((left, sign, right)),
+            Test::Holds(_) if matches!(self.model.constraints[constraint].condition, Condition::Relation(..)) => None,
+            Test::Holds(holds) => {
+                let Op::Binary(kind, left, right) = graph.op(holds) else { return None };
+                let (sign, mirrored) = match kind {
+                    Binary::AtMost => (Sign::AtMost, Sign::AtLeast),
+                    Binary::Below => (Sign::Below, Sign::Above),
+                    _ => return None,
+                };
+                Some(if graph.as_constant(left).is_some() { (right, mirrored, left) } else { (left, sign, right) })
+            }
+        }
+    }
+}
+
+struct Built {
+    problem: Problem,
+    lowered: Lowered,
+    watched: Option<Node>,
+    excused: Vec<Fault>,
+}
+
+impl Built {
+    fn new(formulas: &Formulas, model: &Model, contents: &Contents, codings: &[Coding], variables: Vec<Variable>, watch: Option<CellId>) -> Result<Self, Fault> {
+        let mut engine = Engine::new(formulas, contents);
+        engine.sampling = None;
+        let mut scalars = Vec::new();
+        for (index, decision) in model.decisions.iter().enumerate() {
+            let input = engine.algebra.graph.get_mut().input(index, variables[index].range());
+            scalars.push(codings[index].scalar(&engine.algebra, input));
+            engine.give(decision.cell, scalars[index].clone());
+        }
+        let lowered = lower(&mut engine, model)?;
+        let watched = watch.map(|cell| engine.scalar(cell)).transpose()?.map(|scalar| engine.algebra.number(&scalar).node());
+        let (distinct, differences) = groups(&engine, model, codings, &variables, &scalars);
+        let objective = objective(&engine, model, &lowered);
+
+        let mut graph = engine.algebra.graph.into_inner();
+        let random = graph.dependents(|op| matches!(op, Op::Random(_)));
+        let watched = watched.map(|node| if random[node.index()] { graph.statistic(Statistic::Mean, node) } else { node });
+        let mut problem = Problem { graph, variables, objective, constraints: Vec::new(), distinct, sampling: Sampling::default() };
+        let rules = lowered.tests.iter().zip(&model.constraints).enumerate().filter(|(_, (_, constraint))| constraint.penalty.is_none());
+        rules.for_each(|(source, ((test, _), _))| impose(&mut problem, *test, source));
+        if let (Goal::Aim(aim), Some(target)) = (model.goal, lowered.target) {
+            let aim = problem.graph.constant(aim);
+            impose(&mut problem, Test::Relation(target, Sign::Equal, aim), model.constraints.len());
+        }
+        differences.into_iter().for_each(|differs| problem.require(differs, DOMAIN));
+        Ok(Self { problem, lowered, watched, excused: engine.excused })
+    }
+}
+
+fn impose(problem: &mut Problem, test: Test, source: usize) {
+    match test {
+        Test::Holds(holds) => problem.require(holds, source),
+        Test::Relation(left, Sign::NotEqual, right) => {
+            let equal = problem.graph.binary(Binary::Equal, left, right);
+            let differs = problem.graph.not(equal);
+            problem.require(differs, source);
+        }
+        Test::Relation(left, Sign::Equal, right) => problem.constrain(left, Relation::Equal, right, false, source),
+        Test::Relation(less, Sign::AtMost, more) | Test::Relation(more, Sign::AtLeast, less) => problem.constrain(less, Relation::AtMost, more, false, source),
+        Test::Relation(less, Sign::Below, more) | Test::Relation(more, Sign::Above, less) => problem.constrain(less, Relation::Below, more, false, source),
+    }
+}
+
+/// The target, turned so that less is better, plus the price of each broken wish.
+fn objective(engine: &Engine, model: &Model, lowered: &Lowered) -> Node {
+    let algebra = &engine.algebra;
+    let wishes = lowered.tests.iter().zip(&model.constraints).filter_map(|((test, _), constraint)| {
+        let price = constraint.penalty?;
+        let holds = match *test {
+            Test::Relation(left, sign, right) => algebra.term(left).compare(sign.comparison(), right),
+            Test::Holds(holds) => algebra.term(holds),
+        };
+        Some(!holds.is_error().select(0.0, holds) * price)
+    });
+    let target = lowered.target.filter(|_| sense(model.goal) != 0.0).map(|target| algebra.term(target) * sense(model.goal));
+    algebra.sum(target.into_iter().chain(wishes)).node()
+}
+
+/// The all-different groups whose variables differ just when their values do, and a logical per pair for the others.
+fn groups(engine: &Engine, model: &Model, codings: &[Coding], variables: &[Variable], scalars: &[Scalar]) -> (Vec<Vec<usize>>, Vec<Node>) {
+    let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (index, decision) in model.decisions.iter().enumerate() {
+        decision.distinct.into_iter().for_each(|group| members.entry(group).or_default().push(index));
+    }
+    let is_uniform = |group: &Vec<usize>| group.iter().all(|&member| variables[member].whole && codings[member] == codings[group[0]]);
+    let (uniform, mixed): (Vec<_>, Vec<_>) = members.into_values().partition(is_uniform);
+    let pairs = mixed.iter().flat_map(|group| (0..group.len()).flat_map(move |a| (0..a).map(move |b| (group[a], group[b]))));
+    (uniform, pairs.map(|(a, b)| engine.algebra.compare(Comparison::NotEqual, &scalars[a], &scalars[b]).node()).collect())
+}

@@ -1,0 +1,108 @@
+//! Recomputing an answer from the workbook's own formulas, with the very values that will be written.
+
+use super::lower::{Test, lower};
+use super::Compiled;
+use crate::formula::{Contents, Engine};
+use crate::graph::{Sampling, op};
+use crate::model::{ModelError, Sign};
+use crate::options::Goal;
+use crate::solve::{Relation, TOLERANCE};
+use crate::workbook::Value;
+
+/// Sets the fresh samples apart from those that the search saw.
+const FRESH: u64 = 0x5eed_f4e5_0000_0001;
+
+pub struct Checked {
+    pub values: Vec<Value>,
+    /// `None` without a target, or where it is an error.
+    pub target: Option<f64>,
+    /// The target in each fresh trial, if it is random.
+    pub samples: Option<Vec<f64>>,
+    /// The price of the broken wishes.
+    pub penalty: f64,
+    /// One per constraint.
+    pub readings: Vec<Reading>,
+    /// Whether the target is a number, the aim is met, and so is every constraint that is no wish.
+    pub is_feasible: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    pub left: f64,
+    pub right: f64,
+    pub satisfied: bool,
+    /// Whether it counts as met though the sheet shows otherwise: an `=` within the tolerance, or a random constraint
+    /// that held on the samples of the search but not on fresh ones.
+    pub is_borderline: bool,
+}
+
+impl Reading {
+    pub fn is_tight(&self) -> bool {
+        is_near(self.left, self.right)
+    }
+}
+
+fn is_near(a: f64, b: f64) -> bool {
+    (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()).max(1.0)
+}
+
+fn meets(left: f64, sign: Sign, right: f64) -> bool {
+    let order = op::subtract(left, right).partial_cmp(&0.0);
+    let lenient = matches!(sign, Sign::AtMost | Sign::AtLeast | Sign::Equal) && is_near(left, right);
+    order.is_some_and(|order| lenient || sign.comparison().accepts(order))
+}
+
+impl Compiled<'_> {
+    pub fn check(&self, point: &[f64]) -> Result<Checked, ModelError> {
+        self.check_with(point, &self.contents)
+    }
+
+    /// With other cells holding these contents.
+    pub fn check_with(&self, point: &[f64], contents: &Contents) -> Result<Checked, ModelError> {
+        let (model, problem, values) = (self.model, &self.problem, self.values(point));
+        let mut engine = Engine::new(self.formulas, contents);
+        engine.sampling = None;
+        model.decisions.iter().zip(&values).for_each(|(decision, value)| engine.give(decision.cell, value.clone().into()));
+        let lowered = lower(&mut engine, model).map_err(|fault| ModelError(fault.describe(self.formulas.workbook)))?;
+        let (graph, fresh) = (engine.algebra.graph.into_inner(), Sampling { seed: problem.sampling.seed ^ FRESH, ..problem.sampling });
+        let (actual, solved) = (graph.evaluate(&[], fresh), problem.graph.evaluate(point, problem.sampling));
+
+        let mut has_tolerance = vec![false; self.tests.len()];
+        let mut held = vec![true; self.tests.len() + 1];
+        for constraint in problem.constraints.iter().filter(|constraint| constraint.source <= self.tests.len()) {
+            held[constraint.source] &= constraint.miss(solved[constraint.left.index()], solved[constraint.right.index()]) == 0.0;
+            if let Some(flag) = has_tolerance.get_mut(constraint.source) {
+                *flag |= constraint.relation == Relation::Equal && constraint.tolerance > 0.0;
+            }
+        }
+        let read = |(position, &(test, is_random)): (usize, &(Test, bool))| {
+            let (left, sign, right) = match test {
+                Test::Relation(left, sign, right) => (actual[left.index()], sign, actual[right.index()]),
+                Test::Holds(holds) => (actual[holds.index()], Sign::Equal, 1.0),
+            };
+            let shown = meets(left, sign, right);
+            let excusable = is_random || (has_tolerance[position] && matches!(test, Test::Holds(_)));
+            let is_borderline = !shown && excusable && held[position] && !left.is_nan() && model.constraints[position].penalty.is_none();
+            let (left, right) = match (test, self.sides(position)) {
+                (Test::Holds(_), Some((left, _, right))) => (solved[left.index()], solved[right.index()]),
+                _ => (left, right),
+            };
+            Reading { left, right, satisfied: shown || is_borderline, is_borderline }
+        };
+        let readings: Vec<Reading> = lowered.tests.iter().enumerate().map(read).collect();
+        let broken = || readings.iter().zip(&model.constraints).filter(|(reading, _)| !reading.satisfied).map(|(_, constraint)| constraint.penalty);
+        let target = lowered.target.map(|target| actual[target.index()] + 0.0).filter(|target| target.is_finite());
+        let reaches_goal = match (model.goal, target) {
+            (Goal::Aim(aim), Some(target)) => is_near(target, aim) || (lowered.random_target.is_some() && held[self.tests.len()]),
+            _ => target.is_some() || model.target.is_none(),
+        };
+        Ok(Checked {
+            values,
+            target,
+            samples: lowered.random_target.and_then(|target| graph.samples(&[target], &[], fresh).pop()),
+            penalty: broken().flatten().sum::<f64>() + 0.0,
+            is_feasible: reaches_goal && broken().all(|penalty| penalty.is_some()),
+            readings,
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Filling in an [`Outcome`]: the model as it was read, and then its answer.
+
+use super::{explain, samples};
+use crate::formula::Engine;
+use crate::model::{Broken, Condition, Model, ModelError, Sign};
+use crate::options::Source;
+use crate::outcome::{Constraint, ConstraintState, Decision, Named, Outcome, Status, Studies, Target};
+use crate::study::{Case, Verdict, Worths};
+use crate::workbook::{Value, Workbook};
+
+fn bare(workbook: &Workbook, sheet: u32, source: Source, target: Option<&crate::model::Target>) -> Outcome {
+    let name = |target: &crate::model::Target| Named { cell: workbook.address(target.cell), label: target.label.clone() };
+    Outcome {
+        sheet: workbook.sheet(sheet).name.clone(),
+        source,
+        status: None,
+        message: None,
+        method: None,
+        goal: None,
+        target: target.map(|target| Target { name: name(target), before: None, value: None, samples: None }),
+        bound: None,
+        penalty: None,
+        unique: None,
+        decisions: Vec::new(),
+        constraints: Vec::new(),
+        conflict: Vec::new(),
+        evaluations: 0,
+        seconds: 0.0,
+        warnings: Vec::new(),
+        notes: Vec::new(),
+        studies: Studies::default(),
+    }
+}
+
+/// A model that could not be read.
+pub fn broken(workbook: &Workbook, broken: &Broken) -> Outcome {
+    let outcome = bare(workbook, broken.sheet, broken.source, broken.target.as_ref());
+    Outcome { status: Some(Status::Error), message: Some(broken.error.to_string()), ..outcome }
+}
+
+fn read(workbook: &Workbook, model: &Model) -> Outcome {
+    Outcome { goal: Some(model.goal), warnings: model.warnings.clone(), ..bare(workbook, model.sheet, model.source, model.target.as_ref()) }
+}
+
+/// A model that was read, but cannot be solved.
+pub fn unusable(workbook: &Workbook, model: &Model, error: ModelError) -> Outcome {
+    Outcome { status: Some(Status::Error), message: Some(error.to_string()), ..read(workbook, model) }
+}
+
+/// The model before it is solved.
+pub fn unsolved(case: &Case) -> Outcome {
+    let (model, mut present) = (case.model, Engine::new(case.formulas, &case.contents));
+    let mut outcome = read(case.formulas.workbook, model);
+    if let Some((shown, target)) = outcome.target.as_mut().zip(model.target.as_ref()) {
+        shown.before = match present.value(target.cell) {
+            Ok(Value::Number(_)) if case.problem.is_random() => {
+                let start: Vec<f64> = case.problem.variables.iter().map(|variable| variable.start).collect();
+                case.check(&start).ok().and_then(|checked| checked.target)
+            }
+            Ok(Value::Number(before)) => Some(before),
+            _ => None,
+        };
+    }
+    let decision = |(decision, domain): (&crate::model::Decision, &crate::model::Domain)| Decision {
+        name: case.named(Some(decision.cell), &decision.label),
+        domain: format!("{domain}{}", if decision.distinct.is_some() { ", all different" } else { "" }),
+        before: present.value(decision.cell).unwrap_or_default(),
+        value: None,
+        reduced_cost: None,
+        coefficient: None,
+    };
+    outcome.decisions = model.decisions.iter().zip(&case.domains).map(decision).collect();
+    let constraint = |(position, constraint): (usize, &crate::model::Constraint)| Constraint {
+        name: case.named(constraint.cell, &constraint.label),
+        sign: match constraint.condition {
+            Condition::Relation(_, sign, _) if case.sides(position).is_some() => Some(sign),
+            _ => case.sides(position).map(|(_, sign, _)| sign),
+        },
+        penalty: constraint.penalty,
+        state: None,
+        worth: None,
+    };
+    outcome.constraints = model.constraints.iter().enumerate().map(constraint).collect();
+    outcome.warnings.extend(explain::saved_values(case));
+    outcome.notes.extend(explain::strict_margin(case));
+    outcome
+}
+
+/// Adds the status and what was recomputed: the answer, or the nearest miss of a search.
+pub fn add_verdict(case: &Case, verdict: &Verdict, outcome: &mut Outcome) {
+    outcome.status = Some(verdict.status);
+    let Some(checked) = verdict.checked.as_ref().filter(|_| verdict.status.is_answer() || verdict.status == Status::NoneFound) else { return };
+    for (position, (shown, reading)) in outcome.constraints.iter_mut().zip(&checked.readings).enumerate() {
+        shown.state = Some(ConstraintState {
+            left: reading.left,
+            right: reading.right,
+            satisfied: reading.satisfied,
+            binding: reading.satisfied && reading.is_tight() && shown.sign.is_some_and(|sign| sign != Sign::NotEqual),
+            limit_on_left: case.has_limit_on_left(position),
+        });
+    }
+    if !verdict.status.is_answer() {
+        return;
+    }
+    outcome.decisions.iter_mut().zip(&checked.values).for_each(|(shown, value)| shown.value = Some(value.clone()));
+    outcome.penalty = case.model.constraints.iter().any(|constraint| constraint.penalty.is_some()).then_some(checked.penalty);
+    if let Some((shown, target)) = outcome.target.as_mut().zip(case.model.target.as_ref()) {
+        shown.value = checked.target;
+        shown.samples = checked.samples.clone().map(|samples| samples::summarise(target.statistic, samples));
+    }
+}
+
+pub fn add_worths(worths: Worths, outcome: &mut Outcome) {
+    outcome.constraints.iter_mut().zip(worths.limits).for_each(|(shown, worth)| shown.worth = worth);
+    for (shown, (reduced_cost, coefficient)) in outcome.decisions.iter_mut().zip(worths.decisions) {
+        (shown.reduced_cost, shown.coefficient) = (Some(reduced_cost), coefficient);
+    }
+}

@@ -1,0 +1,176 @@
+//! Sentences on why there is no answer or no proof, and what an answer rests on.
+
+use crate::formula::cell_of;
+use crate::model::{Checked, ModelError};
+use crate::options::{Goal, Method};
+use crate::outcome::Named;
+use crate::report::{listed, number};
+use crate::solve::{Obstacle, ObstacleKind, Relation, Solution};
+use crate::study::{Case, Fix, conflict, fixes};
+use crate::workbook::Value;
+
+const MOST_NAMED: usize = 12;
+const MOST_FIXES: usize = 3;
+
+fn spelled(named: &Named) -> String {
+    match (named.label.as_str(), named.cell.as_str()) {
+        (only, "") | ("", only) => only.into(),
+        (label, cell) => format!("{label} ({cell})"),
+    }
+}
+
+fn list(names: &[Named]) -> String {
+    listed(names.iter().map(spelled), MOST_NAMED, ", ")
+}
+
+fn cells(names: Vec<Named>) -> Vec<String> {
+    names.into_iter().map(|named| named.cell).filter(|cell| !cell.is_empty()).collect()
+}
+
+fn decision(case: &Case, index: usize) -> Named {
+    case.named(Some(case.model.decisions[index].cell), &case.model.decisions[index].label)
+}
+
+fn target(case: &Case) -> Named {
+    case.model.target.as_ref().map(|target| case.named(Some(target.cell), &target.label)).unwrap_or_default()
+}
+
+/// A constraint, or the aim.
+fn source(case: &Case, source: usize) -> Named {
+    case.model.constraints.get(source).map_or_else(|| target(case), |constraint| case.named(constraint.cell, &constraint.label))
+}
+
+/// The message, and the cells in conflict.
+pub fn infeasible(case: &Case) -> (String, Vec<String>) {
+    let sources = conflict(case);
+    let names: Vec<Named> = sources.iter().map(|&position| source(case, position)).collect();
+    let mut message = match &names[..] {
+        [] if case.problem.distinct.is_empty() && case.model.target.is_some() => {
+            format!("The target {} is an error for every value that the decisions may take. Check its formula and their ranges.", spelled(&target(case)))
+        }
+        [] => "The decisions have too few values to be all different. Widen their ranges or lists.".into(),
+        [only] => format!("{} cannot be met with the values that the decisions may take.", spelled(only)),
+        _ => format!("These cannot all be met at once: {}.", list(&names)),
+    };
+    let mut changes: Vec<(f64, String)> = fixes(case, &sources).iter().filter_map(|fix| change(case, fix)).collect();
+    changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let changes: Vec<String> = changes.into_iter().take(MOST_FIXES).map(|(_, words)| words).collect();
+    if !changes.is_empty() {
+        message += &format!(" The smallest fix: {}.", changes.join(", or else "));
+    } else if !names.is_empty() {
+        message += " Loosen or remove one; there may be more conflicts behind it.";
+    }
+    (message, cells(names))
+}
+
+/// The size of a fix relative to its limit, and the fix in words.
+fn change(case: &Case, fix: &Fix) -> Option<(f64, String)> {
+    let name = spelled(&source(case, fix.source));
+    if let (Goal::Aim(aim), None) = (case.model.goal, case.model.constraints.get(fix.source)) {
+        return Some((0.0, format!("aim for {}, the nearest that {name} can come to {}", number(aim + fix.excess), number(aim))));
+    }
+    let limit = case.limits().swap_remove(fix.source)?;
+    let shift = fix.excess * limit.side;
+    let verb = if shift > 0.0 || (shift == 0.0 && limit.side > 0.0) { "raise" } else { "lower" };
+    let is_strict = case.problem.constraints[limit.row].relation == Relation::Below;
+    let (to, by) = if is_strict { ("to beyond", "by more than") } else { ("to", "by") };
+    Some(match limit.value {
+        Some(value) => (shift.abs() / value.abs().max(1.0), format!("{verb} the limit of {name} from {} {to} {}", number(value), number(value + shift))),
+        None => (f64::MAX, format!("{verb} the limit of {name} {by} {}", number(shift.abs()))),
+    })
+}
+
+/// The message, and the cells that run away.
+pub fn unbounded(case: &Case, solution: &Solution) -> (String, Vec<String>) {
+    let names: Vec<Named> = solution.runaway.iter().map(|&index| decision(case, index)).collect();
+    let message = format!("{} can improve without end, because nothing limits {}. Add a constraint, or a range such as (0-100) to a label.", spelled(&target(case)), list(&names));
+    (message, cells(names))
+}
+
+pub fn none_found(case: &Case, nearest: Option<&Checked>) -> String {
+    let mut message = String::from("No answer was found that meets every constraint, though one may exist.");
+    if let Some(nearest) = nearest {
+        let is_broken = |&position: &usize| !nearest.readings[position].satisfied && case.model.constraints[position].penalty.is_none();
+        let broken: Vec<Named> = (0..nearest.readings.len()).filter(is_broken).map(|position| source(case, position)).collect();
+        if !broken.is_empty() {
+            message += &format!(" The nearest miss breaks {}.", list(&broken));
+        }
+        match (case.model.goal, nearest.target) {
+            (Goal::Aim(aim), Some(value)) => message += &format!(" The nearest that {} came to {} is {}.", spelled(&target(case)), number(aim), number(value)),
+            (_, None) if case.model.target.is_some() => message += &format!(" There the target {} is an error.", spelled(&target(case))),
+            _ => {}
+        }
+    }
+    message + " Loosen a limit, or allow more time with --time-limit."
+}
+
+/// What is in the way, as a clause.
+fn hindrance(case: &Case, obstacle: Obstacle) -> String {
+    let formula = cell_of(obstacle.origin).map_or("a formula".into(), |cell| format!("the formula in {}", case.formulas.workbook.address(cell)));
+    let is_open = |&index: &usize| (case.problem.variables[index].high - case.problem.variables[index].low).is_infinite();
+    match obstacle.kind {
+        ObstacleKind::NotLinear => format!("{formula} is not linear"),
+        ObstacleKind::NotPiecewise => format!("{formula} multiplies, divides or bends values that are not small whole numbers"),
+        ObstacleKind::NoBound => {
+            let open = (0..case.problem.variables.len()).find(is_open).map(|index| spelled(&decision(case, index)));
+            format!("{formula} depends on a value without limit; give {} a range such as (0-100)", open.unwrap_or("its decisions".into()))
+        }
+        ObstacleKind::TooLarge => format!("{formula} has too many cases"),
+        ObstacleKind::NotSmooth if case.problem.variables.iter().all(|variable| variable.whole) => {
+            format!("every decision is whole, such as {}", spelled(&decision(case, 0)))
+        }
+        ObstacleKind::NotSmooth => format!("{formula} jumps, so it has no slope to follow"),
+        ObstacleKind::Random => format!("{formula} is random"),
+        ObstacleKind::Strict => "the best value lies on a strict comparison of continuous values, so it can only be approached".into(),
+        ObstacleKind::Precision => "the model's numbers differ too much in size, or meet too closely, for the solver to be relied on".into(),
+        ObstacleKind::Whole(index) => format!("{} must be whole", spelled(&decision(case, index))),
+        ObstacleKind::Uncountable(index) => format!("{} is not a whole number", spelled(&decision(case, index))),
+    }
+}
+
+pub fn no_proof(case: &Case, obstacle: Obstacle) -> String {
+    format!("No proof is possible: {}.", hindrance(case, obstacle))
+}
+
+pub fn refusal(case: &Case, obstacle: Obstacle) -> ModelError {
+    let method = format!("{:?}", case.options.method.unwrap_or(Method::Mip)).to_lowercase();
+    ModelError(format!("--method {method} does not apply: {}. Leave --method out.", hindrance(case, obstacle)))
+}
+
+/// One warning for each kind of formula whose saved value stands in.
+pub fn saved_values(case: &Case) -> Vec<String> {
+    let mut kinds: Vec<(String, Vec<String>)> = Vec::new();
+    for fault in &case.excused {
+        let (problem, cell) = (fault.kind.problem(), fault.cell.map(|cell| case.formulas.workbook.address(cell)));
+        match kinds.iter_mut().find(|(known, _)| *known == problem) {
+            Some((_, cells)) => cells.extend(cell),
+            None => kinds.push((problem, cell.into_iter().collect())),
+        }
+    }
+    let warning = |(problem, cells): (String, Vec<String>)| {
+        format!("The formula in {} {problem}. No decision affects it, so its saved value is used.", listed(cells.into_iter(), 3, ", "))
+    };
+    kinds.into_iter().map(warning).collect()
+}
+
+pub fn strict_margin(case: &Case) -> Option<String> {
+    let strict = case.problem.constraints.iter().find(|constraint| constraint.tolerance < 0.0)?;
+    Some(format!("Strict signs on continuous values, as in {}, are kept by a margin of at least one part in a million.", spelled(&source(case, strict.source))))
+}
+
+/// Warnings about an answer.
+pub fn caveats(case: &Case, checked: &Checked) -> Vec<String> {
+    let borderline = (0..checked.readings.len()).filter(|&position| checked.readings[position].is_borderline);
+    let borderline: Vec<Named> = borderline.map(|position| source(case, position)).collect();
+    let borderline = (!borderline.is_empty()).then(|| match case.problem.is_random() {
+        true => format!("{} held on the samples of the search, but not on fresh ones. Leave more room, or raise --trials.", list(&borderline)),
+        false => format!("{} is met only within the tolerance, so the cell may show FALSE. Compare with ROUND, or use a sign.", list(&borderline)),
+    });
+    let is_fraction = |&index: &usize| {
+        case.model.decisions[index].allowed.fraction_unstated() && matches!(checked.values[index], Value::Number(value) if value.fract() != 0.0)
+    };
+    let fraction = (0..checked.values.len()).find(is_fraction).map(|index| {
+        format!("The answer for {} is a fraction. If it must be whole, add (whole) to its label; (fractional) says that it need not.", spelled(&decision(case, index)))
+    });
+    borderline.into_iter().chain(fraction).collect()
+}

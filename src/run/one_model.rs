@@ -1,0 +1,122 @@
+//! Checking or solving one model, with the studies that go with it.
+
+use std::time::Instant;
+
+use super::requests::Requests;
+use super::{describe, explain};
+use crate::formula::{Contents, Formulas};
+use crate::model::{Model, ModelError};
+use crate::options::{Options, Progress};
+use crate::outcome::{Answer, Outcome, Status};
+use crate::solve::{self, Control, Solution};
+use crate::study::{self, Case, SideBudget, Verdict};
+use crate::workbook::{CellId, Value};
+
+/// A model whose answer goes into the solved copy.
+pub struct Answered<'a> {
+    case: Case<'a>,
+    solution: Solution,
+    answer: Answer,
+}
+
+pub fn check(formulas: &Formulas, model: &Model, contents: &Contents, options: &Options) -> Result<Outcome, ModelError> {
+    let case = Case::new(formulas, model, contents.clone(), options, None)?;
+    let plan = solve::plan(&case.problem, options.method, &case.control()).map_err(|obstacle| explain::refusal(&case, obstacle))?;
+    let mut outcome = describe::unsolved(&case);
+    outcome.method = Some(plan.method);
+    outcome.notes.extend(plan.obstacle.map(|obstacle| explain::no_proof(&case, obstacle)));
+    Ok(outcome)
+}
+
+pub fn solve<'a>(
+    formulas: &'a Formulas<'a>,
+    model: &'a Model,
+    contents: &Contents,
+    options: &'a Options,
+    requests: &Requests,
+) -> Result<(Outcome, Option<Answered<'a>>), ModelError> {
+    let (began, tradeoff) = (Instant::now(), requests.tradeoff(formulas, model));
+    let case = Case::new(formulas, model, contents.clone(), options, tradeoff.as_ref().map(|(cell, ..)| *cell))?;
+    let mut outcome = describe::unsolved(&case);
+    let on_progress = |progress: solve::Progress| {
+        let best = progress.best.filter(|_| case.sense() != 0.0).map(|best| best * case.sense());
+        let progress = Progress { sheet: &outcome.sheet, best, evaluations: progress.evaluations, elapsed: began.elapsed() };
+        options.on_progress.iter().for_each(|handler| handler(&progress));
+    };
+    let control = Control { on_progress: &on_progress, ..case.control() };
+    let solution = solve::solve(&case.problem, options.method, &control).map_err(|obstacle| explain::refusal(&case, obstacle))?;
+    let was_cut_short = control.must_stop() && !solution.is_proved();
+    let verdict = case.judge(&solution)?;
+    describe::add_verdict(&case, &verdict, &mut outcome);
+    add_reasons(&case, &solution, &verdict, &mut outcome);
+    if was_cut_short {
+        let note = if case.is_interrupted() { "The run was interrupted." } else { "The time limit ended the run. A longer --time-limit may do better." };
+        outcome.notes.push(note.into());
+    }
+
+    outcome.studies.sweep = study::sweep(&case);
+    let answer = verdict.answer();
+    if let Some(answer) = &answer {
+        add_side_studies(&case, &solution, verdict.status, &mut outcome);
+        let studies = &mut outcome.studies;
+        studies.alternatives = options.alternatives.map(|count| study::alternatives(&case, &solution, count));
+        studies.tradeoff = tradeoff.and_then(|(_, other, goal)| study::tradeoff(&case, &solution, other, goal));
+        studies.flips = (!requests.flips.is_empty()).then(|| study::flips(&case, &answer.decisions, &requests.flips));
+    }
+    add_balance(&case, &solution, &mut outcome);
+    outcome.seconds = began.elapsed().as_secs_f64();
+    Ok((outcome, answer.map(|answer| Answered { case, solution, answer })))
+}
+
+fn add_reasons(case: &Case, solution: &Solution, verdict: &Verdict, outcome: &mut Outcome) {
+    (outcome.method, outcome.evaluations) = (Some(solution.method), solution.evaluations);
+    outcome.bound = Some(solution.bound * case.sense() + 0.0).filter(|bound| bound.is_finite() && case.sense() != 0.0 && solution.runaway.is_empty());
+    let (message, conflict) = match (verdict.status, &verdict.checked) {
+        (Status::Infeasible, _) => explain::infeasible(case),
+        (Status::Unbounded, _) => explain::unbounded(case, solution),
+        (Status::Optimal | Status::BestFound, Some(checked)) => {
+            outcome.warnings.extend(explain::caveats(case, checked));
+            return outcome.notes.extend(solution.obstacle.map(|obstacle| explain::no_proof(case, obstacle)));
+        }
+        (_, nearest) => (explain::none_found(case, nearest.as_ref()), Vec::new()),
+    };
+    (outcome.message, outcome.conflict) = (Some(message), conflict);
+}
+
+fn add_side_studies(case: &Case, solution: &Solution, status: Status, outcome: &mut Outcome) {
+    let mut budget = SideBudget::new(case, solution);
+    describe::add_worths(study::worths(case, solution, &mut budget), outcome);
+    let best = solution.feasible().filter(|_| status == Status::Optimal && budget.has_room());
+    outcome.unique = best.and_then(|best| study::is_unique(case, best, &mut budget));
+}
+
+fn add_balance(case: &Case, solution: &Solution, outcome: &mut Outcome) {
+    let studies = &mut outcome.studies;
+    let swept = studies.sweep.iter().flat_map(|sweep| &sweep.points).filter_map(|point| point.answer.as_ref());
+    let answers: Vec<&Answer> = swept.chain(studies.alternatives.iter().flat_map(|found| &found.answers)).collect();
+    studies.balance = (!answers.is_empty()).then(|| study::balance(case, solution, &answers));
+}
+
+impl Answered<'_> {
+    pub fn contents(&self) -> impl Iterator<Item = (CellId, Value)> {
+        self.case.model.decisions.iter().map(|decision| decision.cell).zip(self.answer.decisions.iter().cloned())
+    }
+
+    /// Saved Solver models may read, or share, the decisions of a later one. The report must tell what the copy holds.
+    pub fn recheck(&self, contents: &Contents, outcome: &mut Outcome) {
+        let is_overwritten = self.contents().any(|(cell, value)| contents.get(&cell) != Some(&value));
+        let verdict = self.case.judge_with(&self.solution, contents).ok().filter(|_| !is_overwritten);
+        if verdict.as_ref().and_then(Verdict::answer).is_some_and(|answer| answer.target == self.answer.target) {
+            return;
+        }
+        let problem = "A later model changed cells that this one uses. Solve it alone with --sheet.".to_owned();
+        (outcome.bound, outcome.unique) = (None, None);
+        match verdict.filter(|verdict| verdict.status.is_answer()) {
+            Some(verdict) => {
+                describe::add_verdict(&self.case, &Verdict { status: Status::BestFound, ..verdict }, outcome);
+                outcome.warnings.push(problem);
+            }
+            None => *outcome = describe::unusable(self.case.formulas.workbook, self.case.model, ModelError(problem)),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The cells that the studies in the options name, found before anything is solved.
+
+use crate::formula::{Dependencies, Engine, Formulas};
+use crate::model::{Findings, Labels, Model, ModelError, goal_of, locate, locate_inputs};
+use crate::options::{Goal, Options};
+use crate::outcome::Named;
+use crate::workbook::{CellId, Value};
+
+#[derive(Default)]
+pub struct Requests {
+    /// The second cell, and the goal in its own label.
+    tradeoff: Option<(CellId, Named, Option<Goal>)>,
+    pub flips: Vec<(CellId, Named, f64)>,
+}
+
+impl Requests {
+    pub fn new(formulas: &Formulas, found: &Findings, options: &Options) -> Result<Self, ModelError> {
+        let (workbook, mut requests) = (formulas.workbook, Self::default());
+        let models = || found.models.iter().flatten();
+        let Some(first) = models().next().filter(|_| options.tradeoff.is_some() || !options.flip.is_empty()) else { return Ok(requests) };
+        let labels = Labels::new(formulas, &found.contents);
+        let named = |cell| Named { cell: workbook.address(cell), label: labels.shown(cell) };
+        if let Some(text) = &options.tradeoff {
+            let [cell] = locate(formulas, first.sheet, text)?[..] else {
+                return Err(ModelError(format!("--tradeoff {text} names several cells. Name one.")));
+            };
+            requests.tradeoff = Some((cell, named(cell), goal_of(workbook, cell)));
+            if models().all(|model| requests.tradeoff(formulas, model).is_none()) {
+                let cell = workbook.address(cell);
+                return Err(ModelError(format!("--tradeoff needs a target to maximise or minimise, and a cell that depends on its decisions, which {cell} does not. Name another.")));
+            }
+        }
+        let mut engine = Engine::new(formulas, &found.contents);
+        for text in &options.flip {
+            let before = requests.flips.len();
+            for cell in locate_inputs(formulas, first.sheet, text)? {
+                let is_input = workbook.formula(cell).is_none() && models().flat_map(|model| &model.decisions).all(|decision| decision.cell != cell);
+                if let (true, Ok(Value::Number(value))) = (is_input, engine.value(cell)) {
+                    requests.flips.push((cell, named(cell), value));
+                }
+            }
+            if requests.flips.len() == before {
+                return Err(ModelError(format!("--flip {text} names no input. Name cells that hold a number, not formulas or decisions.")));
+            }
+        }
+        Ok(requests)
+    }
+
+    /// The second cell and its goal, if it depends on this model's decisions.
+    pub fn tradeoff(&self, formulas: &Formulas, model: &Model) -> Option<(CellId, Named, Goal)> {
+        let (cell, named, own_goal) = self.tradeoff.clone()?;
+        let opposite = match model.goal {
+            Goal::Max => Goal::Min,
+            Goal::Min => Goal::Max,
+            _ => return None,
+        };
+        let decisions: Vec<CellId> = model.decisions.iter().map(|decision| decision.cell).collect();
+        let anywhere = |cell: CellId| vec![crate::workbook::Area::whole_sheet(cell.sheet)];
+        let depends = decisions.contains(&cell) || Dependencies::trace(formulas, &[cell], anywhere).dependents(&decisions).contains(&cell);
+        depends.then(|| (cell, named, own_goal.filter(|goal| matches!(goal, Goal::Max | Goal::Min)).unwrap_or(opposite)))
+    }
+}

@@ -1,0 +1,136 @@
+//! A compiled model with the options to solve it by, and the one place where a status is given.
+
+use std::ops::Deref;
+
+use crate::formula::{Contents, Formulas};
+use crate::graph::Sampling;
+use crate::model::{Checked, Compiled, Model, ModelError};
+use crate::options::Options;
+use crate::outcome::{Answer, Named, Status};
+use crate::solve::{self, Control, Problem, Solution, Work};
+use crate::workbook::{CellId, Value};
+
+/// The share of the time limit that studies which nobody asked for may take.
+const SIDE_SHARE: f64 = 0.01;
+
+pub struct Case<'a> {
+    compiled: Compiled<'a>,
+    pub options: &'a Options,
+}
+
+impl<'a> Deref for Case<'a> {
+    type Target = Compiled<'a>;
+    fn deref(&self) -> &Compiled<'a> {
+        &self.compiled
+    }
+}
+
+pub struct Verdict {
+    pub status: Status,
+    /// The best point, or the nearest miss, recomputed from the formulas.
+    pub checked: Option<Checked>,
+}
+
+impl Verdict {
+    pub fn answer(&self) -> Option<Answer> {
+        let checked = self.checked.as_ref().filter(|_| self.status.is_answer())?;
+        Some(Answer { target: checked.target, decisions: checked.values.clone() })
+    }
+}
+
+impl<'a> Case<'a> {
+    pub fn new(formulas: &'a Formulas<'a>, model: &'a Model, contents: Contents, options: &'a Options, watch: Option<CellId>) -> Result<Self, ModelError> {
+        let sampling = Sampling { seed: options.seed, trials: options.trials.max(1) };
+        Ok(Self { compiled: Compiled::new(formulas, model, contents, sampling, watch)?, options })
+    }
+
+    /// The same model with other inputs.
+    pub fn with_inputs(&self, inputs: impl IntoIterator<Item = (CellId, Value)>) -> Result<Self, ModelError> {
+        Self::new(self.formulas, self.model, self.contents.clone().into_iter().chain(inputs).collect(), self.options, None)
+    }
+
+    pub fn named(&self, cell: Option<CellId>, label: &str) -> Named {
+        Named { cell: cell.map(|cell| self.formulas.workbook.address(cell)).unwrap_or_default(), label: label.into() }
+    }
+
+    /// Starts the clock for one solve.
+    pub fn control(&self) -> Control<'a> {
+        Control::new(self.options.seed, self.options.time_limit, &self.options.interrupt)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.options.interrupt.load(std::sync::atomic::Ordering::Relaxed)
+    }
+
+    /// Solves a variant of the problem, by the method that was asked for if that applies to it.
+    pub fn solve_with(&self, problem: &Problem, control: &Control) -> Solution {
+        let forced = self.options.method.and_then(|method| solve::solve(problem, Some(method), control).ok());
+        forced.or_else(|| solve::solve(problem, None, control).ok()).unwrap_or(Solution::new(crate::Method::Evolutionary))
+    }
+
+    pub fn solve(&self, problem: &Problem) -> Solution {
+        self.solve_with(problem, &self.control())
+    }
+
+    /// The answer at a point, if the formulas accept it.
+    pub fn answer(&self, point: &[f64]) -> Option<Answer> {
+        let checked = self.check(point).ok().filter(|checked| checked.is_feasible)?;
+        Some(Answer { target: checked.target, decisions: checked.values })
+    }
+
+    /// What can be claimed, given the solution's bound and its point as the formulas recompute it.
+    pub fn judge(&self, solution: &Solution) -> Result<Verdict, ModelError> {
+        self.judge_with(solution, &self.contents)
+    }
+
+    pub fn judge_with(&self, solution: &Solution, contents: &Contents) -> Result<Verdict, ModelError> {
+        let checked = solution.best.as_ref().map(|best| self.check_with(&best.point, contents)).transpose()?;
+        let status = match checked.as_ref().filter(|checked| checked.is_feasible) {
+            Some(_) if !solution.runaway.is_empty() => Status::Unbounded,
+            Some(checked) => {
+                let objective = self.sense() * checked.target.unwrap_or(0.0) + checked.penalty;
+                let meets_bound = (objective - solution.bound).abs() <= 1e-9 * objective.abs().max(1.0);
+                if solution.is_proved() && meets_bound { Status::Optimal } else { Status::BestFound }
+            }
+            None if solution.is_infeasible() => Status::Infeasible,
+            None => Status::NoneFound,
+        };
+        Ok(Verdict { status, checked })
+    }
+}
+
+/// Lets a study that nobody asked for solve variants until a small share of the time limit is used.
+pub struct SideBudget<'a> {
+    case: &'a Case<'a>,
+    control: Control<'a>,
+    /// What the plain solve took, and so what a variant is likely to.
+    usual: Work,
+    left: Work,
+}
+
+impl<'a> SideBudget<'a> {
+    pub fn new(case: &'a Case<'a>, plain: &Solution) -> Self {
+        Self::with_share(case, plain, SIDE_SHARE)
+    }
+
+    /// It counts work, so that the same variants are solved on every run. The clock is only a backstop.
+    pub fn with_share(case: &'a Case<'a>, plain: &Solution, share: f64) -> Self {
+        let control = case.control();
+        let usual = plain.work + 2000.0 * case.problem.graph.size() as f64;
+        Self { case, usual, left: control.time_limit.as_nanos() as f64 * share, control: control.within(control.time_limit.mul_f64((10.0 * share).min(1.0))) }
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.usual <= self.left && !self.control.must_stop()
+    }
+
+    pub fn solve(&mut self, problem: &Problem) -> Option<Solution> {
+        if !self.has_room() {
+            return None;
+        }
+        let work_limit = (4.0 * self.usual + 10e6).min(self.left);
+        let solution = self.case.solve_with(problem, &Control { work_limit, ..self.control });
+        self.left -= solution.work.max(self.usual);
+        Some(solution)
+    }
+}

@@ -1,0 +1,19 @@
+//! Solving one model once, and the studies that solve it many times.
+
+mod alternatives;
+mod balance;
+mod case;
+mod conflict;
+mod flip;
+mod sweep;
+mod tradeoff;
+mod worth;
+
+pub use alternatives::{alternatives, is_unique};
+pub use balance::balance;
+pub use case::{Case, SideBudget, Verdict};
+pub use conflict::{Fix, conflict, fixes};
+pub use flip::flips;
+pub use sweep::sweep;
+pub use tradeoff::tradeoff;
+pub use worth::{Worths, worths};

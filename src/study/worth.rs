@@ -1,0 +1,95 @@
+//! What one more unit of each limit is worth.
+
+use super::{Case, SideBudget};
+use crate::graph::{Binary, op};
+use crate::model::Sign;
+use crate::options::Method;
+use crate::outcome::{Span, Worth};
+use crate::solve::{Problem, Relation, Solution, sensitivity};
+
+#[derive(Default)]
+pub struct Worths {
+    /// One per constraint of the model.
+    pub limits: Vec<Option<Worth>>,
+    /// For a linear program, one per decision: its reduced cost, and its coefficient with the span of that.
+    pub decisions: Vec<(f64, Option<(f64, Span)>)>,
+}
+
+/// A constraint of the model that is one row of the problem.
+pub struct Limit {
+    /// Its position among the problem's constraints.
+    pub row: usize,
+    /// 1 if the limit is that row's right side, -1 if its left.
+    pub side: f64,
+    pub value: Option<f64>,
+}
+
+impl Case<'_> {
+    /// Whether the limit is the side on the left, as in `9 <= B4`.
+    pub fn has_limit_on_left(&self, constraint: usize) -> bool {
+        let is_constant = |side| self.problem.graph.as_constant(side).is_some();
+        self.sides(constraint).is_some_and(|(left, _, right)| is_constant(left) && !is_constant(right))
+    }
+
+    /// One per constraint of the model.
+    pub fn limits(&self) -> Vec<Option<Limit>> {
+        let mut rows = vec![None; self.tests.len()];
+        for (row, constraint) in self.problem.constraints.iter().enumerate() {
+            if let Some(slot) = rows.get_mut(constraint.source) {
+                *slot = Some(row);
+            }
+        }
+        let limit = |(constraint, row): (usize, Option<usize>)| {
+            let (left, _, right) = self.sides(constraint).filter(|(_, sign, _)| *sign != Sign::NotEqual)?;
+            let limit = if self.has_limit_on_left(constraint) { left } else { right };
+            let side = if self.problem.constraints[row?].right == limit { 1.0 } else { -1.0 };
+            Some(Limit { row: row?, side, value: self.problem.graph.as_constant(limit) })
+        };
+        rows.into_iter().enumerate().map(limit).collect()
+    }
+}
+
+pub fn worths(case: &Case, plain: &Solution, budget: &mut SideBudget) -> Worths {
+    let Some(best) = plain.feasible().filter(|_| case.sense() != 0.0 && !case.problem.is_puzzle()) else { return Worths::default() };
+    if plain.method == Method::Lp && let Some(found) = by_duality(case, &best.point) {
+        return found;
+    }
+    if !plain.is_proved() && plain.method != Method::Nonlinear {
+        return Worths::default();
+    }
+    let resolve = |limit: Option<Limit>| {
+        let limit = limit.filter(|limit| case.problem.constraints[limit.row].relation != Relation::Equal && budget.has_room())?;
+        let solution = budget.solve(&loosened(&case.problem, limit.row)).filter(|solution| solution.is_proved() || !plain.is_proved())?;
+        let objective = solution.feasible_objective().filter(|_| solution.runaway.is_empty());
+        let change = objective.map(|objective| op::subtract(objective, best.objective).min(0.0) * case.sense() + 0.0);
+        Some(Worth::Resolved { step: limit.side, change })
+    };
+    Worths { limits: case.limits().into_iter().map(resolve).collect(), decisions: Vec::new() }
+}
+
+fn loosened(problem: &Problem, row: usize) -> Problem {
+    let mut loose = problem.clone();
+    loose.constraints[row].right = loose.graph.with_constant(Binary::Add, problem.constraints[row].right, 1.0);
+    loose
+}
+
+fn by_duality(case: &Case, point: &[f64]) -> Option<Worths> {
+    let (found, sense) = (sensitivity(&case.problem, point, &case.control())?, case.sense());
+    let span = |centre: f64, scale: f64, shifts: [f64; 2]| {
+        let [a, b] = shifts.map(|shift| op::add(centre, scale * shift));
+        Span { low: a.min(b), high: a.max(b) }
+    };
+    let price = |limit: Limit| {
+        let (price, shifts) = found.prices[limit.row];
+        let valid = limit.value.zip(shifts).map(|(value, shifts)| span(value, limit.side, shifts));
+        Worth::ShadowPrice { price: price * limit.side * sense + 0.0, valid }
+    };
+    let decision = |(cost, &(coefficient, shifts)): (&f64, &(f64, Option<[f64; 2]>))| {
+        let coefficient = coefficient * sense + 0.0;
+        (cost * sense + 0.0, shifts.map(|shifts| (coefficient, span(coefficient, sense, shifts))))
+    };
+    Some(Worths {
+        limits: case.limits().into_iter().map(|limit| limit.map(price)).collect(),
+        decisions: found.reduced_costs.iter().zip(&found.coefficients).map(decision).collect(),
+    })
+}
