@@ -9,7 +9,8 @@ use crate::study::{Case, Verdict, Worths};
 use crate::workbook::{Value, Workbook};
 
 fn bare(workbook: &Workbook, sheet: u32, source: Source, target: Option<&crate::model::Target>) -> Outcome {
-    let name = |target: &crate::model::Target| Named { cell: workbook.address(target.cell), label: target.label.clone() };
+    let name =
+        |target: &crate::model::Target| Named { cell: workbook.address(target.cell), label: target.label.clone() };
     Outcome {
         sheet: workbook.sheet(sheet).name.clone(),
         source,
@@ -39,7 +40,11 @@ pub fn broken(workbook: &Workbook, broken: &Broken) -> Outcome {
 }
 
 fn read(workbook: &Workbook, model: &Model) -> Outcome {
-    Outcome { goal: Some(model.goal), warnings: model.warnings.clone(), ..bare(workbook, model.sheet, model.source, model.target.as_ref()) }
+    Outcome {
+        goal: Some(model.goal),
+        warnings: model.warnings.clone(),
+        ..bare(workbook, model.sheet, model.source, model.target.as_ref())
+    }
 }
 
 /// A model that was read, but cannot be solved.
@@ -89,7 +94,11 @@ pub fn unsolved(case: &Case) -> Outcome {
 /// Adds the status and what was recomputed: the answer, or the nearest miss of a search.
 pub fn add_verdict(case: &Case, verdict: &Verdict, outcome: &mut Outcome) {
     outcome.status = Some(verdict.status);
-    let Some(checked) = verdict.checked.as_ref().filter(|_| verdict.status.is_answer() || verdict.status == Status::NoneFound) else { return };
+    let Some(checked) =
+        verdict.checked.as_ref().filter(|_| verdict.status.is_answer() || verdict.status == Status::NoneFound)
+    else {
+        return;
+    };
     for (position, (shown, reading)) in outcome.constraints.iter_mut().zip(&checked.readings).enumerate() {
         shown.state = Some(ConstraintState {
             left: reading.left,
@@ -103,7 +112,8 @@ pub fn add_verdict(case: &Case, verdict: &Verdict, outcome: &mut Outcome) {
         return;
     }
     outcome.decisions.iter_mut().zip(&checked.values).for_each(|(shown, value)| shown.value = Some(value.clone()));
-    outcome.penalty = case.model.constraints.iter().any(|constraint| constraint.penalty.is_some()).then_some(checked.penalty);
+    outcome.penalty =
+        case.model.constraints.iter().any(|constraint| constraint.penalty.is_some()).then_some(checked.penalty);
     if let Some((shown, target)) = outcome.target.as_mut().zip(case.model.target.as_ref()) {
         shown.value = checked.target;
         shown.samples = checked.samples.clone().map(|samples| samples::summarise(target.statistic, samples));

@@ -37,7 +37,10 @@ fn target(case: &Case) -> Named {
 
 /// A constraint, or the aim.
 fn source(case: &Case, source: usize) -> Named {
-    case.model.constraints.get(source).map_or_else(|| target(case), |constraint| case.named(constraint.cell, &constraint.label))
+    case.model
+        .constraints
+        .get(source)
+        .map_or_else(|| target(case), |constraint| case.named(constraint.cell, &constraint.label))
 }
 
 /// The message, and the cells in conflict.
@@ -46,7 +49,10 @@ pub fn infeasible(case: &Case) -> (String, Vec<String>) {
     let names: Vec<Named> = sources.iter().map(|&position| source(case, position)).collect();
     let mut message = match &names[..] {
         [] if case.problem.distinct.is_empty() && case.model.target.is_some() => {
-            format!("The target {} is an error for every value that the decisions may take. Check its formula and their ranges.", spelled(&target(case)))
+            format!(
+                "The target {} is an error for every value that the decisions may take. Check its formula and their ranges.",
+                spelled(&target(case))
+            )
         }
         [] => "The decisions have too few values to be all different. Widen their ranges or lists.".into(),
         [only] => format!("{} cannot be met with the values that the decisions may take.", spelled(only)),
@@ -67,7 +73,10 @@ pub fn infeasible(case: &Case) -> (String, Vec<String>) {
 fn change(case: &Case, fix: &Fix) -> Option<(f64, String)> {
     let name = spelled(&source(case, fix.source));
     if let (Goal::Aim(aim), None) = (case.model.goal, case.model.constraints.get(fix.source)) {
-        return Some((0.0, format!("aim for {}, the nearest that {name} can come to {}", number(aim + fix.excess), number(aim))));
+        return Some((
+            0.0,
+            format!("aim for {}, the nearest that {name} can come to {}", number(aim + fix.excess), number(aim)),
+        ));
     }
     let limit = case.limits().swap_remove(fix.source)?;
     let shift = fix.excess * limit.side;
@@ -75,7 +84,10 @@ fn change(case: &Case, fix: &Fix) -> Option<(f64, String)> {
     let is_strict = case.problem.constraints[limit.row].relation == Relation::Below;
     let (to, by) = if is_strict { ("to beyond", "by more than") } else { ("to", "by") };
     Some(match limit.value {
-        Some(value) => (shift.abs() / value.abs().max(1.0), format!("{verb} the limit of {name} from {} {to} {}", number(value), number(value + shift))),
+        Some(value) => (
+            shift.abs() / value.abs().max(1.0),
+            format!("{verb} the limit of {name} from {} {to} {}", number(value), number(value + shift)),
+        ),
         None => (f64::MAX, format!("{verb} the limit of {name} {by} {}", number(shift.abs()))),
     })
 }
@@ -83,21 +95,37 @@ fn change(case: &Case, fix: &Fix) -> Option<(f64, String)> {
 /// The message, and the cells that run away.
 pub fn unbounded(case: &Case, solution: &Solution) -> (String, Vec<String>) {
     let names: Vec<Named> = solution.runaway.iter().map(|&index| decision(case, index)).collect();
-    let message = format!("{} can improve without end, because nothing limits {}. Add a constraint, or a range such as (0-100) to a label.", spelled(&target(case)), list(&names));
+    let message = format!(
+        "{} can improve without end, because nothing limits {}. Add a constraint, or a range such as (0-100) to a label.",
+        spelled(&target(case)),
+        list(&names)
+    );
     (message, cells(names))
 }
 
 pub fn none_found(case: &Case, nearest: Option<&Checked>) -> String {
     let mut message = String::from("No answer was found that meets every constraint, though one may exist.");
     if let Some(nearest) = nearest {
-        let is_broken = |&position: &usize| !nearest.readings[position].satisfied && case.model.constraints[position].penalty.is_none();
-        let broken: Vec<Named> = (0..nearest.readings.len()).filter(is_broken).map(|position| source(case, position)).collect();
+        let is_broken = |&position: &usize| {
+            !nearest.readings[position].satisfied && case.model.constraints[position].penalty.is_none()
+        };
+        let broken: Vec<Named> =
+            (0..nearest.readings.len()).filter(is_broken).map(|position| source(case, position)).collect();
         if !broken.is_empty() {
             message += &format!(" The nearest miss breaks {}.", list(&broken));
         }
         match (case.model.goal, nearest.target) {
-            (Goal::Aim(aim), Some(value)) => message += &format!(" The nearest that {} came to {} is {}.", spelled(&target(case)), number(aim), number(value)),
-            (_, None) if case.model.target.is_some() => message += &format!(" There the target {} is an error.", spelled(&target(case))),
+            (Goal::Aim(aim), Some(value)) => {
+                message += &format!(
+                    " The nearest that {} came to {} is {}.",
+                    spelled(&target(case)),
+                    number(aim),
+                    number(value)
+                )
+            }
+            (_, None) if case.model.target.is_some() => {
+                message += &format!(" There the target {} is an error.", spelled(&target(case)))
+            }
             _ => {}
         }
     }
@@ -106,14 +134,21 @@ pub fn none_found(case: &Case, nearest: Option<&Checked>) -> String {
 
 /// What is in the way, as a clause.
 fn hindrance(case: &Case, obstacle: Obstacle) -> String {
-    let formula = cell_of(obstacle.origin).map_or("a formula".into(), |cell| format!("the formula in {}", case.formulas.workbook.address(cell)));
-    let is_open = |&index: &usize| (case.problem.variables[index].high - case.problem.variables[index].low).is_infinite();
+    let formula = cell_of(obstacle.origin)
+        .map_or("a formula".into(), |cell| format!("the formula in {}", case.formulas.workbook.address(cell)));
+    let is_open =
+        |&index: &usize| (case.problem.variables[index].high - case.problem.variables[index].low).is_infinite();
     match obstacle.kind {
         ObstacleKind::NotLinear => format!("{formula} is not linear"),
-        ObstacleKind::NotPiecewise => format!("{formula} multiplies, divides or bends values that are not small whole numbers"),
+        ObstacleKind::NotPiecewise => {
+            format!("{formula} multiplies, divides or bends values that are not small whole numbers")
+        }
         ObstacleKind::NoBound => {
             let open = (0..case.problem.variables.len()).find(is_open).map(|index| spelled(&decision(case, index)));
-            format!("{formula} depends on a value without limit; give {} a range such as (0-100)", open.unwrap_or("its decisions".into()))
+            format!(
+                "{formula} depends on a value without limit; give {} a range such as (0-100)",
+                open.unwrap_or("its decisions".into())
+            )
         }
         ObstacleKind::TooLarge => format!("{formula} has too many cases"),
         ObstacleKind::NotSmooth if case.problem.variables.iter().all(|variable| variable.whole) => {
@@ -121,8 +156,12 @@ fn hindrance(case: &Case, obstacle: Obstacle) -> String {
         }
         ObstacleKind::NotSmooth => format!("{formula} jumps, so it has no slope to follow"),
         ObstacleKind::Random => format!("{formula} is random"),
-        ObstacleKind::Strict => "the best value lies on a strict comparison of continuous values, so it can only be approached".into(),
-        ObstacleKind::Precision => "the model's numbers differ too much in size, or meet too closely, for the solver to be relied on".into(),
+        ObstacleKind::Strict => {
+            "the best value lies on a strict comparison of continuous values, so it can only be approached".into()
+        }
+        ObstacleKind::Precision => {
+            "the model's numbers differ too much in size, or meet too closely, for the solver to be relied on".into()
+        }
         ObstacleKind::Whole(index) => format!("{} must be whole", spelled(&decision(case, index))),
         ObstacleKind::Uncountable(index) => format!("{} is not a whole number", spelled(&decision(case, index))),
     }
@@ -148,14 +187,20 @@ pub fn saved_values(case: &Case) -> Vec<String> {
         }
     }
     let warning = |(problem, cells): (String, Vec<String>)| {
-        format!("The formula in {} {problem}. No decision affects it, so its saved value is used.", listed(cells.into_iter(), 3, ", "))
+        format!(
+            "The formula in {} {problem}. No decision affects it, so its saved value is used.",
+            listed(cells.into_iter(), 3, ", ")
+        )
     };
     kinds.into_iter().map(warning).collect()
 }
 
 pub fn strict_margin(case: &Case) -> Option<String> {
     let strict = case.problem.constraints.iter().find(|constraint| constraint.tolerance < 0.0)?;
-    Some(format!("Strict signs on continuous values, as in {}, are kept by a margin of at least one part in a million.", spelled(&source(case, strict.source))))
+    Some(format!(
+        "Strict signs on continuous values, as in {}, are kept by a margin of at least one part in a million.",
+        spelled(&source(case, strict.source))
+    ))
 }
 
 /// Warnings about an answer.
@@ -163,11 +208,18 @@ pub fn caveats(case: &Case, checked: &Checked) -> Vec<String> {
     let borderline = (0..checked.readings.len()).filter(|&position| checked.readings[position].is_borderline);
     let borderline: Vec<Named> = borderline.map(|position| source(case, position)).collect();
     let borderline = (!borderline.is_empty()).then(|| match case.problem.is_random() {
-        true => format!("{} held on the samples of the search, but not on fresh ones. Leave more room, or raise --trials.", list(&borderline)),
-        false => format!("{} is met only within the tolerance, so the cell may show FALSE. Compare with ROUND, or use a sign.", list(&borderline)),
+        true => format!(
+            "{} held on the samples of the search, but not on fresh ones. Leave more room, or raise --trials.",
+            list(&borderline)
+        ),
+        false => format!(
+            "{} is met only within the tolerance, so the cell may show FALSE. Compare with ROUND, or use a sign.",
+            list(&borderline)
+        ),
     });
     let is_fraction = |&index: &usize| {
-        case.model.decisions[index].allowed.fraction_unstated() && matches!(checked.values[index], Value::Number(value) if value.fract() != 0.0)
+        case.model.decisions[index].allowed.fraction_unstated()
+            && matches!(checked.values[index], Value::Number(value) if value.fract() != 0.0)
     };
     let fraction = (0..checked.values.len()).find(is_fraction).map(|index| {
         format!("The answer for {} is a fraction. If it must be whole, add (whole) to its label; (fractional) says that it need not.", spelled(&decision(case, index)))

@@ -54,7 +54,8 @@ impl Workbook {
         on_threads(options, || {
             let formulas = Formulas::new(&self.book);
             let found = model::find(&formulas, options, true).map_err(Error::of)?;
-            let check = |model| each(&formulas, model, |model| one_model::check(&formulas, model, &found.contents, options));
+            let check =
+                |model| each(&formulas, model, |model| one_model::check(&formulas, model, &found.contents, options));
             let mut outcomes: Vec<Outcome> = found.models.iter().map(check).collect();
             if let Some(last) = outcomes.last_mut() {
                 last.notes.extend(found.remarks);
@@ -84,7 +85,8 @@ impl Workbook {
             }
             let is_written = outcomes.iter().any(|outcome| outcome.status != Some(crate::Status::Error));
             let sampling = Sampling { seed: options.seed, trials: 1 };
-            let cached = if is_written { refresh::stale_values(&formulas, &contents, sampling) } else { Default::default() };
+            let cached =
+                if is_written { refresh::stale_values(&formulas, &contents, sampling) } else { Default::default() };
             let edits = Edits { values: self.changes(contents), cached, report: Vec::new() };
             Ok(Solved { workbook: self, outcomes: self.with_workbook_warnings(outcomes), edits })
         })
@@ -97,7 +99,9 @@ impl Workbook {
 
     fn with_workbook_warnings(&self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
         if let Some(first) = outcomes.first_mut().filter(|_| self.package.replaces_unrecognised_sheet()) {
-            first.warnings.push(format!("The sheet \"{REPORT_SHEET}\" is replaced in the solved copy. Rename it if it is your own."));
+            first.warnings.push(format!(
+                "The sheet \"{REPORT_SHEET}\" is replaced in the solved copy. Rename it if it is your own."
+            ));
         }
         outcomes
     }
@@ -110,14 +114,20 @@ fn on_threads<T: Send>(options: &Options, task: impl FnOnce() -> Result<T, Error
 }
 
 /// One model's outcome. Whatever goes wrong in it, even a panic in a solver, costs that model alone.
-fn each<'a>(formulas: &Formulas, found: &'a Result<Model, model::Broken>, task: impl FnOnce(&'a Model) -> Result<Outcome, ModelError>) -> Outcome {
+fn each<'a>(
+    formulas: &Formulas,
+    found: &'a Result<Model, model::Broken>,
+    task: impl FnOnce(&'a Model) -> Result<Outcome, ModelError>,
+) -> Outcome {
     let model = match found {
         Ok(model) => model,
         Err(broken) => return describe::broken(formulas.workbook, broken),
     };
     let failure = || {
         let sheet = &formulas.workbook.sheet(model.sheet).name;
-        ModelError(format!("sheetsolve failed on the model on sheet {sheet}. Try another --method, and please report the fault."))
+        ModelError(format!(
+            "sheetsolve failed on the model on sheet {sheet}. Try another --method, and please report the fault."
+        ))
     };
     let result = catch_unwind(AssertUnwindSafe(|| task(model))).unwrap_or_else(|_| Err(failure()));
     result.unwrap_or_else(|error| describe::unusable(formulas.workbook, model, error))
@@ -140,9 +150,13 @@ impl Solved<'_> {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         if path.canonicalize().is_ok_and(|path| path == self.workbook.path) {
-            return Err(Error(format!("{} is the input, which is never changed. Choose another name for the copy.", path.display())));
+            return Err(Error(format!(
+                "{} is the input, which is never changed. Choose another name for the copy.",
+                path.display()
+            )));
         }
-        let report = report::sheet(&self.outcomes).map_err(|cause| Error(format!("The report could not be made: {cause}")))?;
+        let report =
+            report::sheet(&self.outcomes).map_err(|cause| Error(format!("The report could not be made: {cause}")))?;
         let edits = Edits { values: self.edits.values.clone(), cached: self.edits.cached.clone(), report };
         let copy = self.workbook.package.patched(&edits).map_err(Error::of)?;
         workbook::write_atomically(path, &copy).map_err(Error::of)

@@ -19,9 +19,15 @@ pub struct Answered<'a> {
     answer: Answer,
 }
 
-pub fn check(formulas: &Formulas, model: &Model, contents: &Contents, options: &Options) -> Result<Outcome, ModelError> {
+pub fn check(
+    formulas: &Formulas,
+    model: &Model,
+    contents: &Contents,
+    options: &Options,
+) -> Result<Outcome, ModelError> {
     let case = Case::new(formulas, model, contents.clone(), options, None)?;
-    let plan = solve::plan(&case.problem, options.method, &case.control()).map_err(|obstacle| explain::refusal(&case, obstacle))?;
+    let plan = solve::plan(&case.problem, options.method, &case.control())
+        .map_err(|obstacle| explain::refusal(&case, obstacle))?;
     let mut outcome = describe::unsolved(&case);
     outcome.method = Some(plan.method);
     outcome.notes.extend(plan.obstacle.map(|obstacle| explain::no_proof(&case, obstacle)));
@@ -40,17 +46,23 @@ pub fn solve<'a>(
     let mut outcome = describe::unsolved(&case);
     let on_progress = |progress: solve::Progress| {
         let best = progress.best.filter(|_| case.sense() != 0.0).map(|best| best * case.sense());
-        let progress = Progress { sheet: &outcome.sheet, best, evaluations: progress.evaluations, elapsed: began.elapsed() };
+        let progress =
+            Progress { sheet: &outcome.sheet, best, evaluations: progress.evaluations, elapsed: began.elapsed() };
         options.on_progress.iter().for_each(|handler| handler(&progress));
     };
     let control = Control { on_progress: &on_progress, ..case.control() };
-    let solution = solve::solve(&case.problem, options.method, &control).map_err(|obstacle| explain::refusal(&case, obstacle))?;
+    let solution =
+        solve::solve(&case.problem, options.method, &control).map_err(|obstacle| explain::refusal(&case, obstacle))?;
     let was_cut_short = control.must_stop() && !solution.is_proved();
     let verdict = case.judge(&solution)?;
     describe::add_verdict(&case, &verdict, &mut outcome);
     add_reasons(&case, &solution, &verdict, &mut outcome);
     if was_cut_short {
-        let note = if case.is_interrupted() { "The run was interrupted." } else { "The time limit ended the run. A longer --time-limit may do better." };
+        let note = if case.is_interrupted() {
+            "The run was interrupted."
+        } else {
+            "The time limit ended the run. A longer --time-limit may do better."
+        };
         outcome.notes.push(note.into());
     }
 
@@ -70,7 +82,8 @@ pub fn solve<'a>(
 
 fn add_reasons(case: &Case, solution: &Solution, verdict: &Verdict, outcome: &mut Outcome) {
     (outcome.method, outcome.evaluations) = (Some(solution.method), solution.evaluations);
-    outcome.bound = Some(solution.bound * case.sense() + 0.0).filter(|bound| bound.is_finite() && case.sense() != 0.0 && solution.runaway.is_empty());
+    outcome.bound = Some(solution.bound * case.sense() + 0.0)
+        .filter(|bound| bound.is_finite() && case.sense() != 0.0 && solution.runaway.is_empty());
     let (message, conflict) = match (verdict.status, &verdict.checked) {
         (Status::Infeasible, _) => explain::infeasible(case),
         (Status::Unbounded, _) => explain::unbounded(case, solution),

@@ -42,14 +42,20 @@ fn reached_sheets(workbook: &Workbook, contents: &Contents) -> Vec<bool> {
     let anywhere: Vec<String> = names.map(|name| name.to_lowercase()).chain(["indirect".into()]).collect();
     loop {
         let sheet_words = workbook.sheets.iter().zip(&reached).filter(|(_, reached)| **reached);
-        let sheet_words: Vec<String> = sheet_words.map(|(sheet, _)| sheet.name.to_lowercase().replace('\'', "''")).collect();
+        let sheet_words: Vec<String> =
+            sheet_words.map(|(sheet, _)| sheet.name.to_lowercase().replace('\'', "''")).collect();
         let may_read = |text: &str| {
             let text = text.to_lowercase();
             // A span of sheets, such as `Jan:Dec!B4`, names only its ends.
-            let spans_sheets = text.rsplit('!').skip(1).any(|before| before.rsplit(['(', ',']).next().is_some_and(|sheets| sheets.contains(':')));
+            let spans_sheets = text
+                .rsplit('!')
+                .skip(1)
+                .any(|before| before.rsplit(['(', ',']).next().is_some_and(|sheets| sheets.contains(':')));
             spans_sheets || sheet_words.iter().chain(&anywhere).any(|word| text.contains(word))
         };
-        let reads = |&index: &usize| !reached[index] && workbook.sheets[index].formulas.iter().any(|formula| may_read(&formula.text));
+        let reads = |&index: &usize| {
+            !reached[index] && workbook.sheets[index].formulas.iter().any(|formula| may_read(&formula.text))
+        };
         let more: Vec<usize> = (0..reached.len()).filter(reads).collect();
         if more.is_empty() {
             return reached;

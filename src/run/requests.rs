@@ -17,7 +17,9 @@ impl Requests {
     pub fn new(formulas: &Formulas, found: &Findings, options: &Options) -> Result<Self, ModelError> {
         let (workbook, mut requests) = (formulas.workbook, Self::default());
         let models = || found.models.iter().flatten();
-        let Some(first) = models().next().filter(|_| options.tradeoff.is_some() || !options.flip.is_empty()) else { return Ok(requests) };
+        let Some(first) = models().next().filter(|_| options.tradeoff.is_some() || !options.flip.is_empty()) else {
+            return Ok(requests);
+        };
         let labels = Labels::new(formulas, &found.contents);
         let named = |cell| Named { cell: workbook.address(cell), label: labels.shown(cell) };
         if let Some(text) = &options.tradeoff {
@@ -27,20 +29,25 @@ impl Requests {
             requests.tradeoff = Some((cell, named(cell), goal_of(workbook, cell)));
             if models().all(|model| requests.tradeoff(formulas, model).is_none()) {
                 let cell = workbook.address(cell);
-                return Err(ModelError(format!("--tradeoff needs a target to maximise or minimise, and a cell that depends on its decisions, which {cell} does not. Name another.")));
+                return Err(ModelError(format!(
+                    "--tradeoff needs a target to maximise or minimise, and a cell that depends on its decisions, which {cell} does not. Name another."
+                )));
             }
         }
         let mut engine = Engine::new(formulas, &found.contents);
         for text in &options.flip {
             let before = requests.flips.len();
             for cell in locate_inputs(formulas, first.sheet, text)? {
-                let is_input = workbook.formula(cell).is_none() && models().flat_map(|model| &model.decisions).all(|decision| decision.cell != cell);
+                let is_input = workbook.formula(cell).is_none()
+                    && models().flat_map(|model| &model.decisions).all(|decision| decision.cell != cell);
                 if let (true, Ok(Value::Number(value))) = (is_input, engine.value(cell)) {
                     requests.flips.push((cell, named(cell), value));
                 }
             }
             if requests.flips.len() == before {
-                return Err(ModelError(format!("--flip {text} names no input. Name cells that hold a number, not formulas or decisions.")));
+                return Err(ModelError(format!(
+                    "--flip {text} names no input. Name cells that hold a number, not formulas or decisions."
+                )));
             }
         }
         Ok(requests)
@@ -56,7 +63,9 @@ impl Requests {
         };
         let decisions: Vec<CellId> = model.decisions.iter().map(|decision| decision.cell).collect();
         let anywhere = |cell: CellId| vec![crate::workbook::Area::whole_sheet(cell.sheet)];
-        let depends = decisions.contains(&cell) || Dependencies::trace(formulas, &[cell], anywhere).dependents(&decisions).contains(&cell);
-        depends.then(|| (cell, named, own_goal.filter(|goal| matches!(goal, Goal::Max | Goal::Min)).unwrap_or(opposite)))
+        let depends = decisions.contains(&cell)
+            || Dependencies::trace(formulas, &[cell], anywhere).dependents(&decisions).contains(&cell);
+        depends
+            .then(|| (cell, named, own_goal.filter(|goal| matches!(goal, Goal::Max | Goal::Min)).unwrap_or(opposite)))
     }
 }

@@ -9,7 +9,12 @@ const BINS: f64 = 16.0;
 
 pub fn summarise(statistic: Statistic, mut samples: Vec<f64>) -> Samples {
     samples.sort_by(f64::total_cmp);
-    Samples { statistic, trials: samples.len() as u32, interval: interval(statistic, &samples), histogram: histogram(&samples) }
+    Samples {
+        statistic,
+        trials: samples.len() as u32,
+        interval: interval(statistic, &samples),
+        histogram: histogram(&samples),
+    }
 }
 
 fn interval(statistic: Statistic, sorted: &[f64]) -> (f64, f64) {
@@ -41,9 +46,14 @@ fn histogram(sorted: &[f64]) -> Vec<(f64, f64, u32)> {
     }
     let unit = 10f64.powf(rough.log10().floor());
     let least = if sorted.iter().all(|sample| sample.fract() == 0.0) { rough.max(1.0) } else { rough };
-    let width = [1.0, 2.0, 5.0, 10.0].map(|multiple| multiple * unit).into_iter().find(|&width| width >= least).unwrap_or(least);
+    let width = [1.0, 2.0, 5.0, 10.0]
+        .map(|multiple| multiple * unit)
+        .into_iter()
+        .find(|&width| width >= least)
+        .unwrap_or(least);
     let bin = |sample: f64| crate::graph::op::floor(sample / width) as i64;
-    let count = |number| (sorted.partition_point(|&x| bin(x) <= number) - sorted.partition_point(|&x| bin(x) < number)) as u32;
+    let count =
+        |number| (sorted.partition_point(|&x| bin(x) <= number) - sorted.partition_point(|&x| bin(x) < number)) as u32;
     (bin(low)..=bin(high)).map(|number| (number as f64 * width, (number + 1) as f64 * width, count(number))).collect()
 }
 
@@ -54,7 +64,10 @@ mod tests {
     #[test]
     fn a_die_has_six_bins_and_an_interval_around_its_mean() {
         let summary = summarise(Statistic::Mean, (0..600).map(|roll| f64::from(roll % 6 + 1)).collect());
-        assert_eq!(summary.histogram, (1..=6).map(|face| (f64::from(face), f64::from(face + 1), 100)).collect::<Vec<_>>());
+        assert_eq!(
+            summary.histogram,
+            (1..=6).map(|face| (f64::from(face), f64::from(face + 1), 100)).collect::<Vec<_>>()
+        );
         assert!((summary.interval.0 - 3.3632).abs() < 1e-4 && (summary.interval.1 - 3.6368).abs() < 1e-4);
     }
 }

@@ -40,7 +40,12 @@ impl<'a> Control<'a> {
 
     /// The same control for a last step that is worth a moment even when time is up.
     pub fn with_grace(&self) -> Self {
-        Self { deadline: Instant::now() + self.time_left().max(GRACE), interrupted: &NEVER, on_progress: &|_| {}, ..*self }
+        Self {
+            deadline: Instant::now() + self.time_left().max(GRACE),
+            interrupted: &NEVER,
+            on_progress: &|_| {},
+            ..*self
+        }
     }
 
     /// A control that nobody watches or interrupts.

@@ -61,7 +61,8 @@ fn refuse_unfit(problem: &Problem, forced: Option<Method>) -> Result<(), Obstacl
             let whole = variable(|variable| variable.whole).map(|index| ObstacleKind::Whole(index).into());
             whole.or(first_nonlinear(problem).map(|node| at(ObstacleKind::NotLinear, node)))
         }
-        Some(Method::Exhaustive) => variable(|variable| !variable.whole && !is_countable(variable)).map(|index| ObstacleKind::Uncountable(index).into()),
+        Some(Method::Exhaustive) => variable(|variable| !variable.whole && !is_countable(variable))
+            .map(|index| ObstacleKind::Uncountable(index).into()),
         Some(Method::Nonlinear) => nonlinear::obstacle(problem).map(|node| at(ObstacleKind::NotSmooth, node)),
         _ => None,
     };
@@ -74,7 +75,8 @@ fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<(Problem,
     if problem.variables.iter().any(|variable| variable.low > variable.high) {
         return Ok(None);
     }
-    if simplest_method(problem) == Method::Lp && forced.is_none_or(|method| matches!(method, Method::Lp | Method::Mip)) {
+    if simplest_method(problem) == Method::Lp && forced.is_none_or(|method| matches!(method, Method::Lp | Method::Mip))
+    {
         // The simplex method needs neither narrowing nor splitting.
         let all = Group { variables: (0..problem.variables.len()).collect(), problem: problem.clone() };
         return Ok(Some((problem.clone(), vec![all], 0.0)));

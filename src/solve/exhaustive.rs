@@ -26,11 +26,13 @@ pub struct Exhaustive {
 
 /// About how many points there are: infinite unless all variables are whole and bounded.
 pub fn combinations(variables: &[Variable], distinct: &[Vec<usize>]) -> f64 {
-    let mut counts: Vec<f64> = variables.iter().map(|v| if v.low == v.high { 1.0 } else { v.range().count() }).collect();
+    let mut counts: Vec<f64> =
+        variables.iter().map(|v| if v.low == v.high { 1.0 } else { v.range().count() }).collect();
     for group in distinct {
         for (position, &member) in group.iter().enumerate() {
             let Variable { low, high, .. } = variables[member];
-            let rivals = group[..position].iter().filter(|&&other| variables[other].low >= low && variables[other].high <= high);
+            let rivals =
+                group[..position].iter().filter(|&&other| variables[other].low >= low && variables[other].high <= high);
             counts[member] = (counts[member] - rivals.count() as f64).max(1.0);
         }
     }
@@ -84,11 +86,15 @@ impl Exhaustive {
             while leaves.len() < self.batch && self.spent - batch_start < BATCH_WORK {
                 let Some((mut bounds, share)) = self.open.pop() else { break };
                 self.spent += 40.0 * narrower.size() as f64;
-                if !narrower.narrow(&mut bounds, best, 1).is_ok_and(|least| least < best) || has_repeat(&self.problem, &bounds) {
+                if !narrower.narrow(&mut bounds, best, 1).is_ok_and(|least| least < best)
+                    || has_repeat(&self.problem, &bounds)
+                {
                     continue;
                 }
                 match combinations(&bounds, &self.problem.distinct) {
-                    count if count > leaf_size => self.open.extend(halves(&self.problem, bounds).map(|half| (half, share / 2.0))),
+                    count if count > leaf_size => {
+                        self.open.extend(halves(&self.problem, bounds).map(|half| (half, share / 2.0)))
+                    }
                     count => {
                         self.spent += count.max(LANES as f64) * per_point;
                         leaves.push(bounds);
@@ -112,7 +118,8 @@ impl Exhaustive {
 
 fn has_repeat(problem: &Problem, bounds: &Bounds) -> bool {
     problem.distinct.iter().any(|group| {
-        let fixed: Vec<f64> = group.iter().map(|&member| bounds[member]).filter(|v| v.low == v.high).map(|v| v.low).collect();
+        let fixed: Vec<f64> =
+            group.iter().map(|&member| bounds[member]).filter(|v| v.low == v.high).map(|v| v.low).collect();
         fixed.iter().enumerate().any(|(position, value)| fixed[..position].contains(value))
     })
 }
@@ -121,7 +128,8 @@ fn has_repeat(problem: &Problem, bounds: &Bounds) -> bool {
 fn halves(problem: &Problem, bounds: Bounds) -> [Bounds; 2] {
     let width = |index: usize| bounds[index].high - bounds[index].low;
     let in_order = problem.distinct.iter().flatten().copied().find(|&member| width(member) > 0.0);
-    let index = in_order.or_else(|| (0..bounds.len()).rev().max_by(|&a, &b| width(a).total_cmp(&width(b)))).unwrap_or(0);
+    let index =
+        in_order.or_else(|| (0..bounds.len()).rev().max_by(|&a, &b| width(a).total_cmp(&width(b)))).unwrap_or(0);
     let middle = bounds[index].low.midpoint(bounds[index].high).floor();
     let (mut upper, mut lower) = (bounds.clone(), bounds);
     (upper[index].low, lower[index].high) = (middle + 1.0, middle);
@@ -146,7 +154,17 @@ impl<'a> Scan<'a> {
     fn new(problem: &'a Problem, tape: &'a Tape) -> Self {
         let mut rivals = vec![&[][..]; problem.variables.len()];
         problem.distinct.iter().for_each(|group| group.iter().for_each(|&member| rivals[member] = group));
-        Self { problem, tape, machine: tape.machine(), rivals, inputs: Vec::new(), filled: 0, scored: 0, best: None, to_beat: 0.0 }
+        Self {
+            problem,
+            tape,
+            machine: tape.machine(),
+            rivals,
+            inputs: Vec::new(),
+            filled: 0,
+            scored: 0,
+            best: None,
+            to_beat: 0.0,
+        }
     }
 
     fn best_in(&mut self, bounds: &Bounds, to_beat: f64) -> (Option<Candidate>, u64) {
@@ -197,7 +215,11 @@ impl<'a> Scan<'a> {
             let better = objective < self.to_beat && objective.is_finite();
             if better && constraints.all(|(k, c)| c.miss(output(2 * k + 1, lane), output(2 * k + 2, lane)) == 0.0) {
                 self.to_beat = objective;
-                self.best = Some(Candidate { point: self.inputs.iter().map(|lanes| lanes[lane]).collect(), objective, miss: 0.0 });
+                self.best = Some(Candidate {
+                    point: self.inputs.iter().map(|lanes| lanes[lane]).collect(),
+                    objective,
+                    miss: 0.0,
+                });
             }
         }
     }

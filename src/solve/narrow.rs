@@ -33,15 +33,19 @@ pub fn narrowed(problem: &Problem) -> Result<Problem, Empty> {
 pub fn stated_bounds(problem: &Problem) -> Result<Vec<Variable>, Empty> {
     let (graph, mut variables) = (&problem.graph, problem.variables.clone());
     for constraint in problem.constraints.iter().filter(|constraint| !constraint.is_loosened()) {
-        for (side, other, is_left) in [(constraint.left, constraint.right, true), (constraint.right, constraint.left, false)] {
+        for (side, other, is_left) in
+            [(constraint.left, constraint.right, true), (constraint.right, constraint.left, false)]
+        {
             let (Op::Input(index), Some(limit)) = (graph.op(side), graph.as_constant(other)) else { continue };
             let variable = &mut variables[index as usize];
             let slack = constraint.tolerance.max(ROUNDING) * limit.abs().max(1.0);
             if is_left || constraint.relation == Relation::Equal {
-                variable.high = variable.high.min(if variable.whole { (limit + slack).floor() } else { limit.max(variable.low) });
+                variable.high =
+                    variable.high.min(if variable.whole { (limit + slack).floor() } else { limit.max(variable.low) });
             }
             if !is_left || constraint.relation == Relation::Equal {
-                variable.low = variable.low.max(if variable.whole { (limit - slack).ceil() } else { limit.min(variable.high) });
+                variable.low =
+                    variable.low.max(if variable.whole { (limit - slack).ceil() } else { limit.min(variable.high) });
             }
         }
     }
@@ -60,14 +64,21 @@ pub fn tighten(variable: &mut Variable, low: f64, high: f64) -> bool {
     if high < 1e15 {
         variable.high = variable.high.min(if variable.whole { high.floor() } else { high });
     }
-    let gained = |was: f64, now: f64| was != now && (was - now).abs() > 0.01 * (variable.high - variable.low).min(now.abs().max(1.0));
+    let gained = |was: f64, now: f64| {
+        was != now && (was - now).abs() > 0.01 * (variable.high - variable.low).min(now.abs().max(1.0))
+    };
     gained(before.low, variable.low) || gained(before.high, variable.high)
 }
 
 impl<'a> Narrower<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let size = problem.graph.size();
-        Self { problem, cone: problem.graph.cone(problem.roots()), ranges: vec![Range::NUMBER; size], required: vec![false; size] }
+        Self {
+            problem,
+            cone: problem.graph.cone(problem.roots()),
+            ranges: vec![Range::NUMBER; size],
+            required: vec![false; size],
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -104,7 +115,9 @@ impl<'a> Narrower<'a> {
                 let node = self.cone[position];
                 match (graph.op(node), self.range(node)) {
                     _ if !self.required[node.index()] => {}
-                    (Op::Input(index), range) => gained |= tighten(&mut variables[index as usize], range.low, range.high),
+                    (Op::Input(index), range) => {
+                        gained |= tighten(&mut variables[index as usize], range.low, range.high)
+                    }
                     (op, range) => self.pass_down(graph, op, range)?,
                 }
             }
@@ -154,7 +167,11 @@ impl<'a> Narrower<'a> {
             Op::Binary(kind, a, b) => self.pass_down_binary(kind, a, b, result),
             Op::Select(condition, then, otherwise) => {
                 let possible = |arm: Range| arm.low <= high && low <= arm.high && !arm.is_empty();
-                self.require(condition, f64::from(!possible(self.range(otherwise))), f64::from(possible(self.range(then))))?;
+                self.require(
+                    condition,
+                    f64::from(!possible(self.range(otherwise))),
+                    f64::from(possible(self.range(then))),
+                )?;
                 match self.range(condition) {
                     Range { low: 1.0, .. } => self.require(then, low, high),
                     Range { high: 0.0, .. } => self.require(otherwise, low, high),
@@ -200,7 +217,9 @@ impl<'a> Narrower<'a> {
             }
             Binary::AtMost | Binary::Below if low == 1.0 => self.require_order(a, b, kind == Binary::Below),
             Binary::AtMost | Binary::Below if high == 0.0 => self.require_order(b, a, kind == Binary::AtMost),
-            Binary::Equal if low == 1.0 => self.require_order(a, b, false).and_then(|()| self.require_order(b, a, false)),
+            Binary::Equal if low == 1.0 => {
+                self.require_order(a, b, false).and_then(|()| self.require_order(b, a, false))
+            }
             _ => Ok(()),
         }
     }

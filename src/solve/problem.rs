@@ -146,7 +146,9 @@ impl Problem {
         let is_whole = self.graph.range(left).whole && self.graph.range(right).whole;
         let is_discrete = || {
             let mut cone = self.graph.cone([left, right]).into_iter();
-            cone.all(|node| !matches!(self.graph.op(node), Op::Input(_) | Op::Random(_)) || self.graph.range(node).whole)
+            cone.all(|node| {
+                !matches!(self.graph.op(node), Op::Input(_) | Op::Random(_)) || self.graph.range(node).whole
+            })
         };
         let tolerance = match relation {
             _ if is_whole => 0.0,
@@ -167,9 +169,15 @@ impl Problem {
             match (self.graph.op(node), wanted) {
                 _ if !seen.insert((node, wanted)) || self.graph.as_constant(node) == Some(f64::from(wanted)) => {}
                 (Op::Unary(Unary::Not, opposite), _) => open.push((opposite, !wanted)),
-                (Op::Binary(Binary::And, a, b), true) | (Op::Binary(Binary::Or, a, b), false) => open.extend([(b, wanted), (a, wanted)]),
-                (Op::Binary(Binary::AtMost, a, b), true) | (Op::Binary(Binary::Below, b, a), false) => self.constrain(a, Relation::AtMost, b, true, source),
-                (Op::Binary(Binary::Below, a, b), true) | (Op::Binary(Binary::AtMost, b, a), false) => self.constrain(a, Relation::Below, b, true, source),
+                (Op::Binary(Binary::And, a, b), true) | (Op::Binary(Binary::Or, a, b), false) => {
+                    open.extend([(b, wanted), (a, wanted)])
+                }
+                (Op::Binary(Binary::AtMost, a, b), true) | (Op::Binary(Binary::Below, b, a), false) => {
+                    self.constrain(a, Relation::AtMost, b, true, source)
+                }
+                (Op::Binary(Binary::Below, a, b), true) | (Op::Binary(Binary::AtMost, b, a), false) => {
+                    self.constrain(a, Relation::Below, b, true, source)
+                }
                 (Op::Binary(Binary::Equal, a, b), true) => self.constrain(a, Relation::Equal, b, true, source),
                 _ => {
                     let (left, one) = (if wanted { node } else { self.graph.not(node) }, self.graph.constant(1.0));

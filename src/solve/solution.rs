@@ -59,7 +59,15 @@ pub struct Solution {
 
 impl Solution {
     pub fn new(method: Method) -> Self {
-        Self { method, best: None, bound: f64::NEG_INFINITY, runaway: Vec::new(), obstacle: None, evaluations: 0, work: 0.0 }
+        Self {
+            method,
+            best: None,
+            bound: f64::NEG_INFINITY,
+            runaway: Vec::new(),
+            obstacle: None,
+            evaluations: 0,
+            work: 0.0,
+        }
     }
 
     pub fn feasible(&self) -> Option<&Candidate> {

@@ -57,7 +57,8 @@ pub fn groups(problem: &Problem) -> (Vec<Group>, f64) {
             _ => sets.unite(graph.operands(node).filter_map(|operand| variable_of[operand.index()])),
         };
     }
-    let mut link = |c: &Constraint| sets.unite([c.left, c.right].into_iter().filter_map(|side| variable_of[side.index()]));
+    let mut link =
+        |c: &Constraint| sets.unite([c.left, c.right].into_iter().filter_map(|side| variable_of[side.index()]));
     let constraints: Vec<_> = problem.constraints.iter().map(|constraint| (link(constraint), constraint)).collect();
     let distinct: Vec<_> = problem.distinct.iter().map(|members| sets.unite(members.iter().copied())).collect();
 
@@ -89,13 +90,18 @@ impl Members {
             Op::Input(index) => Some(copy.input(position(index as usize), whole.graph.range(node))),
             _ => None,
         });
-        let terms: Vec<Node> = self.terms.iter().map(|(term, weight)| graph.with_constant(Binary::Multiply, map[term], *weight)).collect();
+        let terms: Vec<Node> =
+            self.terms.iter().map(|(term, weight)| graph.with_constant(Binary::Multiply, map[term], *weight)).collect();
         let problem = Problem {
             objective: graph.sum(terms),
             graph,
             variables: self.variables.iter().map(|&variable| whole.variables[variable]).collect(),
             constraints: self.constraints.iter().map(|constraint| constraint.moved(&map)).collect(),
-            distinct: self.distinct.iter().map(|&group| whole.distinct[group].iter().copied().map(position).collect()).collect(),
+            distinct: self
+                .distinct
+                .iter()
+                .map(|&group| whole.distinct[group].iter().copied().map(position).collect())
+                .collect(),
             sampling: whole.sampling,
         };
         Group { variables: self.variables, problem }

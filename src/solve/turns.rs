@@ -48,7 +48,8 @@ impl<'a> Turns<'a> {
             last_cutoff: f64::INFINITY,
             solution: Solution::new(forced.unwrap_or(Method::Evolutionary)),
         };
-        let few = super::exhaustive::combinations(&problem.variables, &problem.distinct) < if is_linear { 1e9 } else { 1e40 };
+        let few =
+            super::exhaustive::combinations(&problem.variables, &problem.distinct) < if is_linear { 1e9 } else { 1e40 };
         if forced == Some(Method::Exhaustive) || (forced.is_none() && few) {
             turns.exhaustive = Exhaustive::new(problem);
         }
@@ -112,7 +113,16 @@ impl<'a> Turns<'a> {
             }
             if !will_count_all {
                 let search = search.get_or_insert_with(|| Search::new(problem, self.control.seed));
-                let stalled = self.search(search, if self.is_linear { turn / 2.0 } else if has_prover { turn } else { 2.0 * turn });
+                let stalled = self.search(
+                    search,
+                    if self.is_linear {
+                        turn / 2.0
+                    } else if has_prover {
+                        turn
+                    } else {
+                        2.0 * turn
+                    },
+                );
                 self.use_cutoff();
                 if stalled && !self.keep_hopeful_provers() {
                     break;
@@ -122,13 +132,18 @@ impl<'a> Turns<'a> {
         }
         let is_rough = search.is_some() && !self.solution.is_proved() && problem.variables.iter().any(|v| !v.whole);
         if let Some(best) = self.solution.best.as_ref().filter(|_| is_rough) {
-            self.absorb(nonlinear::polish(problem, &best.point, &self.control.with_grace()), per_gradient, self.solution.method);
+            self.absorb(
+                nonlinear::polish(problem, &best.point, &self.control.with_grace()),
+                per_gradient,
+                self.solution.method,
+            );
         }
         self.finish()
     }
 
     fn is_within_margin(&self) -> bool {
-        self.solution.obstacle.is_some_and(|obstacle| obstacle.kind == ObstacleKind::Strict) && self.solution.feasible().is_some()
+        self.solution.obstacle.is_some_and(|obstacle| obstacle.kind == ObstacleKind::Strict)
+            && self.solution.feasible().is_some()
     }
 
     fn prove(&mut self, turn: Work) {
@@ -193,12 +208,17 @@ impl<'a> Turns<'a> {
 
     /// Hands an answer from the search to the provers. Only better points matter to them, which may bound them too.
     fn use_cutoff(&mut self) {
-        let Some(best) = self.solution.feasible_objective().filter(|&best| best < self.last_cutoff && !self.is_over()) else { return };
+        let Some(best) = self.solution.feasible_objective().filter(|&best| best < self.last_cutoff && !self.is_over())
+        else {
+            return;
+        };
         if self.mip.as_ref().is_some_and(|mip| best < mip.incumbent - 1e-4 * best.abs()) {
             self.restart_mip(best);
         } else if self.awaits_cutoff {
             self.last_cutoff = best;
-            let Ok(better) = narrowed(&self.problem.with_cutoff(best)) else { return self.solution.raise_bound(f64::INFINITY) };
+            let Ok(better) = narrowed(&self.problem.with_cutoff(best)) else {
+                return self.solution.raise_bound(f64::INFINITY);
+            };
             if self.forced != Some(Method::Mip) {
                 self.exhaustive = Exhaustive::new(&better);
             }
@@ -221,7 +241,10 @@ impl<'a> Turns<'a> {
         if self.forced.is_none() {
             let allowed = self.work_allowed() - self.solution.work;
             self.exhaustive.take_if(|count| count.has_had(PATIENCE / 30.0) && count.work_expected() > allowed);
-            let gap = self.solution.feasible_objective().map_or(0.0, |best| (best - self.solution.bound) / best.abs().max(1e-9));
+            let gap = self
+                .solution
+                .feasible_objective()
+                .map_or(0.0, |best| (best - self.solution.bound) / best.abs().max(1e-9));
             self.mip.take_if(|mip| !self.is_linear && mip.work() > PATIENCE && gap > NOWHERE_NEAR);
         }
         self.mip.is_some() || self.exhaustive.is_some()

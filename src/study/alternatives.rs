@@ -12,7 +12,8 @@ const REALLY_DIFFERENT: f64 = 0.2;
 
 /// Whole decisions tell answers apart if there are any: continuous ones can nearly always move a little.
 fn telling(problem: &Problem) -> Vec<usize> {
-    let free = || (0..problem.variables.len()).filter(|&index| problem.variables[index].low < problem.variables[index].high);
+    let free =
+        || (0..problem.variables.len()).filter(|&index| problem.variables[index].low < problem.variables[index].high);
     let whole: Vec<usize> = free().filter(|&index| problem.variables[index].whole).collect();
     if whole.is_empty() { free().collect() } else { whole }
 }
@@ -27,7 +28,8 @@ fn keep_away(problem: &mut Problem, point: &[f64], differ: usize) {
         let same = if variable.whole {
             graph.with_constant(Binary::Equal, input, value)
         } else {
-            let scale = [variable.high - variable.low, value.abs(), largest, 1.0].into_iter().find(|scale| scale.is_normal());
+            let scale =
+                [variable.high - variable.low, value.abs(), largest, 1.0].into_iter().find(|scale| scale.is_normal());
             let offset = graph.with_constant(Binary::Subtract, input, value);
             let distance = graph.unary(Unary::Abs, offset);
             graph.with_constant(Binary::Below, distance, APART * scale.unwrap_or(1.0))
@@ -42,7 +44,8 @@ fn keep_away(problem: &mut Problem, point: &[f64], differ: usize) {
 pub fn alternatives(case: &Case, plain: &Solution, count: usize) -> Alternatives {
     let decisions = telling(&case.problem).len();
     let really = ((decisions as f64 * REALLY_DIFFERENT).ceil() as usize).max(2).min(decisions);
-    let differ = case.options.differ.unwrap_or(if plain.is_proved() && !case.problem.is_puzzle() { 1 } else { really }).max(1);
+    let differ =
+        case.options.differ.unwrap_or(if plain.is_proved() && !case.problem.is_puzzle() { 1 } else { really }).max(1);
     let (mut problem, mut latest, mut proved) = (case.problem.clone(), plain.clone(), plain.is_proved());
     let mut found = Vec::new();
     while let Some(best) = latest.feasible().filter(|_| found.len() < count) {
@@ -71,7 +74,10 @@ pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Opti
         keep_away(&mut others, &best.point, 1);
         // Any other point will do, but the objective guides the solver to it.
         let other = budget.solve(&others)?;
-        if other.feasible().is_some_and(|other| other.objective <= best.objective + 1e-9 * best.objective.abs().max(1.0)) {
+        if other
+            .feasible()
+            .is_some_and(|other| other.objective <= best.objective + 1e-9 * best.objective.abs().max(1.0))
+        {
             return Some(false);
         }
         settled = other.is_infeasible();
@@ -86,7 +92,9 @@ pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Opti
         let terms: Vec<Node> = continuous.iter().map(&mut weighted).collect();
         ties.objective = ties.graph.sum(terms);
         let pushed = budget.solve(&ties)?;
-        let moved = |other: &Candidate| other.point.iter().zip(&best.point).any(|(a, b)| (a - b).abs() > 1e-4 * b.abs().max(1.0));
+        let moved = |other: &Candidate| {
+            other.point.iter().zip(&best.point).any(|(a, b)| (a - b).abs() > 1e-4 * b.abs().max(1.0))
+        };
         if !pushed.runaway.is_empty() || pushed.feasible().is_some_and(moved) {
             return Some(false);
         }

@@ -28,7 +28,11 @@ pub fn balance(case: &Case, plain: &Solution, answers: &[&Answer]) -> Vec<Balanc
             (Domain::Binary { .. }, _) => vec![(Choice::Option(1.0), decision.label.clone())],
             (_, Coding::Options(options)) => {
                 let label = |option| format!("{} = {}", decision.label, to_text(option).unwrap_or_default());
-                options.iter().enumerate().map(|(position, option)| (Choice::Option(position as f64), label(option))).collect()
+                options
+                    .iter()
+                    .enumerate()
+                    .map(|(position, option)| (Choice::Option(position as f64), label(option)))
+                    .collect()
             }
             _ => vec![(Choice::Some, decision.label.clone())],
         };
@@ -58,7 +62,10 @@ fn forcing(case: &Case, plain: &Solution, index: usize, choice: Choice, budget: 
     let (relation, value) = match choice {
         Choice::Option(position) => (Relation::Equal, position),
         // One unit more, or all that there is of it.
-        Choice::Some => (Relation::AtMost, Some((best.point[index] + 1.0).min(variable.high)).filter(|&more| more > best.point[index])?),
+        Choice::Some => (
+            Relation::AtMost,
+            Some((best.point[index] + 1.0).min(variable.high)).filter(|&more| more > best.point[index])?,
+        ),
     };
     let (value, input) = (forced.graph.constant(value), forced.input(index));
     forced.constrain(value, relation, input, false, usize::MAX);

@@ -39,14 +39,26 @@ impl Verdict {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(formulas: &'a Formulas<'a>, model: &'a Model, contents: Contents, options: &'a Options, watch: Option<CellId>) -> Result<Self, ModelError> {
+    pub fn new(
+        formulas: &'a Formulas<'a>,
+        model: &'a Model,
+        contents: Contents,
+        options: &'a Options,
+        watch: Option<CellId>,
+    ) -> Result<Self, ModelError> {
         let sampling = Sampling { seed: options.seed, trials: options.trials.max(1) };
         Ok(Self { compiled: Compiled::new(formulas, model, contents, sampling, watch)?, options })
     }
 
     /// The same model with other inputs.
     pub fn with_inputs(&self, inputs: impl IntoIterator<Item = (CellId, Value)>) -> Result<Self, ModelError> {
-        Self::new(self.formulas, self.model, self.contents.clone().into_iter().chain(inputs).collect(), self.options, None)
+        Self::new(
+            self.formulas,
+            self.model,
+            self.contents.clone().into_iter().chain(inputs).collect(),
+            self.options,
+            None,
+        )
     }
 
     pub fn named(&self, cell: Option<CellId>, label: &str) -> Named {
@@ -65,7 +77,9 @@ impl<'a> Case<'a> {
     /// Solves a variant of the problem, by the method that was asked for if that applies to it.
     pub fn solve_with(&self, problem: &Problem, control: &Control) -> Solution {
         let forced = self.options.method.and_then(|method| solve::solve(problem, Some(method), control).ok());
-        forced.or_else(|| solve::solve(problem, None, control).ok()).unwrap_or(Solution::new(crate::Method::Evolutionary))
+        forced
+            .or_else(|| solve::solve(problem, None, control).ok())
+            .unwrap_or(Solution::new(crate::Method::Evolutionary))
     }
 
     pub fn solve(&self, problem: &Problem) -> Solution {
@@ -117,7 +131,12 @@ impl<'a> SideBudget<'a> {
     pub fn with_share(case: &'a Case<'a>, plain: &Solution, share: f64) -> Self {
         let control = case.control();
         let usual = plain.work + 2000.0 * case.problem.graph.size() as f64;
-        Self { case, usual, left: control.time_limit.as_nanos() as f64 * share, control: control.within(control.time_limit.mul_f64((10.0 * share).min(1.0))) }
+        Self {
+            case,
+            usual,
+            left: control.time_limit.as_nanos() as f64 * share,
+            control: control.within(control.time_limit.mul_f64((10.0 * share).min(1.0))),
+        }
     }
 
     pub fn has_room(&self) -> bool {

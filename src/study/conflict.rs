@@ -29,13 +29,19 @@ impl<'a> Prober<'a> {
         let mut puzzle = case.problem.clone();
         puzzle.objective = puzzle.graph.with_constant(Binary::Multiply, puzzle.objective, 0.0);
         let control = case.control();
-        Self { case, control: Control { work_limit: control.time_limit.as_nanos() as f64 * SHARE_PER_SOLVE, ..control }, puzzle }
+        Self {
+            case,
+            control: Control { work_limit: control.time_limit.as_nanos() as f64 * SHARE_PER_SOLVE, ..control },
+            puzzle,
+        }
     }
 
     /// Whether these sources, in ascending order, are proved to conflict.
     fn conflicts(&self, sources: &[usize]) -> bool {
         let mut part = self.puzzle.clone();
-        part.constraints.retain(|constraint| constraint.source > self.case.tests.len() || sources.binary_search(&constraint.source).is_ok());
+        part.constraints.retain(|constraint| {
+            constraint.source > self.case.tests.len() || sources.binary_search(&constraint.source).is_ok()
+        });
         !self.control.must_stop() && self.case.solve_with(&part, &self.control).is_infeasible()
     }
 }
@@ -43,7 +49,8 @@ impl<'a> Prober<'a> {
 /// Sources of an infeasible problem that conflict. None can be left out, as far as could be settled in time.
 pub fn conflict(case: &Case) -> Vec<usize> {
     let prober = Prober::new(case);
-    let mut kept: Vec<usize> = case.problem.constraints.iter().map(|c| c.source).filter(|&source| source <= case.tests.len()).collect();
+    let mut kept: Vec<usize> =
+        case.problem.constraints.iter().map(|c| c.source).filter(|&source| source <= case.tests.len()).collect();
     kept.dedup();
     // Drop as many at a time as will go, halving the run at each failure.
     let (mut needed, mut run) = (0, kept.len());
@@ -65,7 +72,8 @@ pub fn conflict(case: &Case) -> Vec<usize> {
 pub fn fixes(case: &Case, sources: &[usize]) -> Vec<Fix> {
     let prober = Prober::new(case);
     let fix = |&source: &usize| {
-        let (own, others): (Vec<_>, Vec<_>) = case.problem.constraints.iter().partition(|constraint| constraint.source == source);
+        let (own, others): (Vec<_>, Vec<_>) =
+            case.problem.constraints.iter().partition(|constraint| constraint.source == source);
         let [constraint] = own[..] else { return None };
         let mut nearest = Problem { constraints: others, ..prober.puzzle.clone() };
         let graph = &mut nearest.graph;
@@ -73,7 +81,10 @@ pub fn fixes(case: &Case, sources: &[usize]) -> Vec<Fix> {
         let miss = if constraint.relation == Relation::Equal { graph.unary(Unary::Abs, excess) } else { excess };
         nearest.objective = graph.binary(Binary::Add, miss, nearest.objective);
         let solution = case.solve_with(&nearest, &prober.control);
-        Some(Fix { source, excess: nearest.graph.evaluate(&solution.feasible()?.point, nearest.sampling)[excess.index()] })
+        Some(Fix {
+            source,
+            excess: nearest.graph.evaluate(&solution.feasible()?.point, nearest.sampling)[excess.index()],
+        })
     };
     let is_comparison = |&&source: &&usize| source == case.tests.len() || case.sides(source).is_some();
     sources.iter().rev().filter(is_comparison).take(MOST_FIXES_TRIED).filter_map(fix).collect()

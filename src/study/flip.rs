@@ -54,9 +54,12 @@ fn change(case: &Case, answer: &[Value], cell: CellId, at: f64) -> Option<Change
         return None;
     }
     let Ok(moved) = case.with_inputs([(cell, at.into())]) else { return Some(Change { at, answer: None }) };
-    let point: Vec<f64> = moved.codings.iter().zip(answer).map(|(coding, value)| coding.position(value).unwrap_or(0.0)).collect();
+    let point: Vec<f64> =
+        moved.codings.iter().zip(answer).map(|(coding, value)| coding.position(value).unwrap_or(0.0)).collect();
     let (present, solution) = (moved.problem.score(&point), moved.solve(&moved.problem));
-    let is_beaten = solution.feasible_objective().is_some_and(|best| best < present.objective - 1e-9 * best.abs().max(1.0));
-    let stays = present.is_feasible() && moved.values(&present.point) == answer && !is_beaten && solution.runaway.is_empty();
+    let is_beaten =
+        solution.feasible_objective().is_some_and(|best| best < present.objective - 1e-9 * best.abs().max(1.0));
+    let stays =
+        present.is_feasible() && moved.values(&present.point) == answer && !is_beaten && solution.runaway.is_empty();
     (!stays).then(|| Change { at, answer: moved.judge(&solution).ok().and_then(|verdict| verdict.answer()) })
 }

@@ -9,11 +9,15 @@ use crate::workbook::Value;
 pub fn sweep(case: &Case) -> Option<Sweep> {
     let axes = Some(&case.model.sweeps).filter(|axes| !axes.is_empty())?;
     let grid = axes.iter().fold(vec![Vec::new()], |points: Vec<Vec<Value>>, axis| {
-        points.iter().flat_map(|point| axis.values.iter().map(|value| [&point[..], std::slice::from_ref(value)].concat())).collect()
+        points
+            .iter()
+            .flat_map(|point| axis.values.iter().map(|value| [&point[..], std::slice::from_ref(value)].concat()))
+            .collect()
     });
     let solve = |inputs: Vec<Value>| {
         let changed = axes.iter().map(|axis| axis.cell).zip(inputs.iter().cloned());
-        let verdict = (!case.is_interrupted()).then(|| case.with_inputs(changed).and_then(|case| case.judge(&case.solve(&case.problem))))?;
+        let verdict = (!case.is_interrupted())
+            .then(|| case.with_inputs(changed).and_then(|case| case.judge(&case.solve(&case.problem))))?;
         let (status, answer) = verdict.map_or((Status::Error, None), |verdict| (verdict.status, verdict.answer()));
         Some(SweepPoint { inputs, status, answer })
     };

@@ -27,14 +27,19 @@ pub fn tradeoff(case: &Case, plain: &Solution, other: Named, other_goal: Goal) -
     let most = if plain.is_proved() { MOST_POINTS } else { MOST_SEARCHED_POINTS };
     // Every point if they are few, and evenly spaced ones otherwise.
     let is_discrete = plain.is_proved() && frontier.problem.variables.iter().all(|variable| variable.whole);
-    let mut points = if is_discrete { frontier.walk(first.clone(), 0.0, f64::NEG_INFINITY, most + 1) } else { Vec::new() };
+    let mut points =
+        if is_discrete { frontier.walk(first.clone(), 0.0, f64::NEG_INFINITY, most + 1) } else { Vec::new() };
     if points.is_empty() || points.len() > most {
         let cheapest = case.solve(&Problem { objective: cost, ..frontier.problem.clone() });
         let start = frontier.cost_at(&first);
-        let end = cheapest.feasible_objective().filter(|_| cheapest.runaway.is_empty()).unwrap_or(start - start.abs().max(1.0));
+        let end = cheapest
+            .feasible_objective()
+            .filter(|_| cheapest.runaway.is_empty())
+            .unwrap_or(start - start.abs().max(1.0));
         points = frontier.walk(first, (start - end) / (most - 1) as f64, end, most);
     }
-    let answer = |point: &Candidate| Some((frontier.cost_at(point) * sense(other_goal) + 0.0, case.answer(&point.point)?));
+    let answer =
+        |point: &Candidate| Some((frontier.cost_at(point) * sense(other_goal) + 0.0, case.answer(&point.point)?));
     let points: Vec<(f64, Answer)> = points.iter().filter_map(answer).collect();
     Some(Tradeoff { other, other_goal, points })
 }
@@ -56,7 +61,8 @@ impl Frontier<'_> {
         let mut ties = Problem { objective: self.cost, ..Self::limited(within, within.objective, best.objective) };
         ties.variables.iter_mut().zip(&best.point).for_each(|(variable, &value)| variable.start = value);
         let cheapest = self.case.solve(&ties);
-        let cheaper = cheapest.feasible().filter(|point| cheapest.runaway.is_empty() && point.objective < self.cost_at(best));
+        let cheaper =
+            cheapest.feasible().filter(|point| cheapest.runaway.is_empty() && point.objective < self.cost_at(best));
         cheaper.map_or(best.clone(), |point| self.problem.score(&point.point))
     }
 
@@ -69,7 +75,10 @@ impl Frontier<'_> {
                 break;
             }
             let cheaper = Self::limited(&self.problem, self.cost, (cost - spacing.max(least_step)).max(end));
-            let Some(best) = self.case.solve(&cheaper).feasible().map(|best| self.cheapest_as_good_as(best, &cheaper)) else { break };
+            let Some(best) = self.case.solve(&cheaper).feasible().map(|best| self.cheapest_as_good_as(best, &cheaper))
+            else {
+                break;
+            };
             // A search may beat its own earlier points.
             points.retain(|earlier| earlier.objective < best.objective);
             cost = self.cost_at(&best);

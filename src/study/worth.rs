@@ -50,16 +50,23 @@ impl Case<'_> {
 }
 
 pub fn worths(case: &Case, plain: &Solution, budget: &mut SideBudget) -> Worths {
-    let Some(best) = plain.feasible().filter(|_| case.sense() != 0.0 && !case.problem.is_puzzle()) else { return Worths::default() };
-    if plain.method == Method::Lp && let Some(found) = by_duality(case, &best.point) {
+    let Some(best) = plain.feasible().filter(|_| case.sense() != 0.0 && !case.problem.is_puzzle()) else {
+        return Worths::default();
+    };
+    if plain.method == Method::Lp
+        && let Some(found) = by_duality(case, &best.point)
+    {
         return found;
     }
     if !plain.is_proved() && plain.method != Method::Nonlinear {
         return Worths::default();
     }
     let resolve = |limit: Option<Limit>| {
-        let limit = limit.filter(|limit| case.problem.constraints[limit.row].relation != Relation::Equal && budget.has_room())?;
-        let solution = budget.solve(&loosened(&case.problem, limit.row)).filter(|solution| solution.is_proved() || !plain.is_proved())?;
+        let limit = limit
+            .filter(|limit| case.problem.constraints[limit.row].relation != Relation::Equal && budget.has_room())?;
+        let solution = budget
+            .solve(&loosened(&case.problem, limit.row))
+            .filter(|solution| solution.is_proved() || !plain.is_proved())?;
         let objective = solution.feasible_objective().filter(|_| solution.runaway.is_empty());
         let change = objective.map(|objective| op::subtract(objective, best.objective).min(0.0) * case.sense() + 0.0);
         Some(Worth::Resolved { step: limit.side, change })

@@ -10,7 +10,10 @@ use crate::workbook::Value;
 pub enum Coding {
     Itself,
     /// The variable counts steps from an origin.
-    Steps { origin: f64, step: f64 },
+    Steps {
+        origin: f64,
+        step: f64,
+    },
     /// The variable is a position among these.
     Options(Vec<Value>),
 }
@@ -22,17 +25,26 @@ fn ceiling(x: f64) -> f64 {
 impl Coding {
     /// Also gives the variable, started at the value that the cell holds.
     pub fn of(domain: &Domain, present: &Value) -> (Self, Variable) {
-        let whole = |low: f64, high: f64, ordered| Variable { low: ceiling(low), high: op::floor(high), whole: true, ordered, start: 0.0 };
+        let whole = |low: f64, high: f64, ordered| Variable {
+            low: ceiling(low),
+            high: op::floor(high),
+            whole: true,
+            ordered,
+            start: 0.0,
+        };
         let (coding, variable) = match *domain {
             Domain::Numbers { low, high, step: Some(step), .. } => {
                 let origin = if low.is_finite() { low } else { 0.0 };
                 (Self::Steps { origin, step }, whole((low - origin) / step, op::subtract(high, origin) / step, true))
             }
             Domain::Numbers { low, high, whole: true, .. } => (Self::Itself, whole(low, high, true)),
-            Domain::Numbers { low, high, .. } => (Self::Itself, Variable { low, high, whole: false, ordered: true, start: 0.0 }),
+            Domain::Numbers { low, high, .. } => {
+                (Self::Itself, Variable { low, high, whole: false, ordered: true, start: 0.0 })
+            }
             Domain::Binary { ref no, ref yes } => (Self::Options(vec![no.clone(), yes.clone()]), whole(0.0, 1.0, true)),
             Domain::List(ref options) => {
-                let (mut options, numeric) = (options.clone(), options.iter().all(|option| matches!(option, Value::Number(_))));
+                let (mut options, numeric) =
+                    (options.clone(), options.iter().all(|option| matches!(option, Value::Number(_))));
                 if numeric {
                     options.sort_by(|a, b| order(a, b).unwrap_or(std::cmp::Ordering::Equal));
                 }
@@ -70,10 +82,13 @@ impl Coding {
     pub fn position(&self, value: &Value) -> Option<f64> {
         match (self, value) {
             (Self::Itself, Value::Number(number)) => Some(*number),
-            (Self::Steps { origin, step }, Value::Number(number)) => Some(((number - origin) / step).round()).filter(|x| x.is_finite()),
-            (Self::Options(options), _) => {
-                options.iter().position(|option| order(option, value).is_ok_and(|order| order.is_eq())).map(|at| at as f64)
+            (Self::Steps { origin, step }, Value::Number(number)) => {
+                Some(((number - origin) / step).round()).filter(|x| x.is_finite())
             }
+            (Self::Options(options), _) => options
+                .iter()
+                .position(|option| order(option, value).is_ok_and(|order| order.is_eq()))
+                .map(|at| at as f64),
             _ => None,
         }
     }

@@ -39,11 +39,14 @@ impl Sign {
 pub fn lower(engine: &mut Engine, model: &Model) -> Result<Lowered, Fault> {
     let target = model.target.as_ref().map(|target| engine.scalar(target.cell)).transpose()?;
     let target = target.map(|target| engine.algebra.number(&target).node());
-    let tests: Vec<Test> = model.constraints.iter().map(|constraint| test(engine, constraint)).collect::<Result<_, _>>()?;
+    let tests: Vec<Test> =
+        model.constraints.iter().map(|constraint| test(engine, constraint)).collect::<Result<_, _>>()?;
 
     let graph = engine.algebra.graph.get_mut();
     let random = graph.dependents(|op| matches!(op, Op::Random(_)));
-    let summary = |graph: &mut Graph, statistic, node: Node| if random[node.index()] { graph.statistic(statistic, node) } else { node };
+    let summary = |graph: &mut Graph, statistic, node: Node| {
+        if random[node.index()] { graph.statistic(statistic, node) } else { node }
+    };
     let summarise = |(test, constraint): (Test, &Constraint)| match (test, &constraint.condition) {
         (Test::Relation(left, sign, right), _) => {
             let [mean_left, mean_right] = [left, right].map(|side| summary(graph, Statistic::Mean, side));
@@ -67,7 +70,9 @@ fn side(engine: &mut Engine, side: &Side) -> Result<Scalar, Fault> {
     match side {
         Side::Cell(cell) => engine.scalar(*cell),
         Side::Number(number) => Ok((*number).into()),
-        Side::Formula(expression, position) => Ok(engine.scalars(expression)?.into_iter().nth(*position).unwrap_or(Scalar::BLANK)),
+        Side::Formula(expression, position) => {
+            Ok(engine.scalars(expression)?.into_iter().nth(*position).unwrap_or(Scalar::BLANK))
+        }
     }
 }
 

@@ -48,10 +48,19 @@ pub fn sense(goal: Goal) -> f64 {
 }
 
 impl<'a> Compiled<'a> {
-    pub fn new(formulas: &'a Formulas<'a>, model: &'a Model, contents: Contents, sampling: Sampling, watch: Option<CellId>) -> Result<Self, ModelError> {
+    pub fn new(
+        formulas: &'a Formulas<'a>,
+        model: &'a Model,
+        contents: Contents,
+        sampling: Sampling,
+        watch: Option<CellId>,
+    ) -> Result<Self, ModelError> {
         let mut present = Engine::new(formulas, &contents);
-        let domains: Vec<Domain> = model.decisions.iter().map(|decision| decision.allowed.domain(&mut present)).collect::<Result<_, _>>()?;
-        let code = |(decision, domain): (&super::Decision, _)| Coding::of(domain, &present.value(decision.cell).unwrap_or_default());
+        let domains: Vec<Domain> =
+            model.decisions.iter().map(|decision| decision.allowed.domain(&mut present)).collect::<Result<_, _>>()?;
+        let code = |(decision, domain): (&super::Decision, _)| {
+            Coding::of(domain, &present.value(decision.cell).unwrap_or_default())
+        };
         let (codings, variables): (Vec<Coding>, Vec<Variable>) = model.decisions.iter().zip(&domains).map(code).unzip();
         if let Some(empty) = variables.iter().position(|variable| variable.low > variable.high) {
             let cell = formulas.workbook.address(model.decisions[empty].cell);
@@ -61,20 +70,38 @@ impl<'a> Compiled<'a> {
         // A decision that picks a cell can reach a circular one only outside the limits that constraints give it.
         let built = build(model, variables.clone()).or_else(|fault| {
             let mut limits = Model { target: None, goal: Goal::Satisfy, ..model.clone() };
-            let is_plain = |side: &Side| !matches!(side, Side::Cell(cell) if formulas.workbook.formula(*cell).is_some());
-            limits.constraints.retain(|c| matches!(&c.condition, Condition::Relation(left, _, right) if is_plain(left) && is_plain(right)));
+            let is_plain =
+                |side: &Side| !matches!(side, Side::Cell(cell) if formulas.workbook.formula(*cell).is_some());
+            limits.constraints.retain(
+                |c| matches!(&c.condition, Condition::Relation(left, _, right) if is_plain(left) && is_plain(right)),
+            );
             let narrower = build(&limits, variables).ok().and_then(|limits| stated_bounds(&limits.problem).ok());
             narrower.map_or(Err(fault), |narrower| build(model, narrower))
         });
-        let Built { mut problem, lowered, watched, excused } = built.map_err(|fault| ModelError(fault.describe(formulas.workbook)))?;
+        let Built { mut problem, lowered, watched, excused } =
+            built.map_err(|fault| ModelError(fault.describe(formulas.workbook)))?;
         problem.sampling = sampling;
         let always = lowered.target.and_then(|target| problem.graph.as_constant(target)).map(number_value);
         if let (Some(Value::Error(kind)), Some(target)) = (always, &model.target) {
             let cell = formulas.workbook.address(target.cell);
-            return Err(ModelError(format!("The target {cell} is {} whatever the decisions are. Make its formula give a number.", kind.text())));
+            return Err(ModelError(format!(
+                "The target {cell} is {} whatever the decisions are. Make its formula give a number.",
+                kind.text()
+            )));
         }
         let tests = lowered.tests.into_iter().map(|(test, _)| test).collect();
-        Ok(Self { formulas, model, contents, problem, domains, codings, target: lowered.target, tests, watched, excused })
+        Ok(Self {
+            formulas,
+            model,
+            contents,
+            problem,
+            domains,
+            codings,
+            target: lowered.target,
+            tests,
+            watched,
+            excused,
+        })
     }
 
     pub fn sense(&self) -> f64 {
@@ -112,7 +139,14 @@ struct Built {
 }
 
 impl Built {
-    fn new(formulas: &Formulas, model: &Model, contents: &Contents, codings: &[Coding], variables: Vec<Variable>, watch: Option<CellId>) -> Result<Self, Fault> {
+    fn new(
+        formulas: &Formulas,
+        model: &Model,
+        contents: &Contents,
+        codings: &[Coding],
+        variables: Vec<Variable>,
+        watch: Option<CellId>,
+    ) -> Result<Self, Fault> {
         let mut engine = Engine::new(formulas, contents);
         engine.sampling = None;
         let mut scalars = Vec::new();
@@ -122,15 +156,23 @@ impl Built {
             engine.give(decision.cell, scalars[index].clone());
         }
         let lowered = lower(&mut engine, model)?;
-        let watched = watch.map(|cell| engine.scalar(cell)).transpose()?.map(|scalar| engine.algebra.number(&scalar).node());
+        let watched =
+            watch.map(|cell| engine.scalar(cell)).transpose()?.map(|scalar| engine.algebra.number(&scalar).node());
         let (distinct, differences) = groups(&engine, model, codings, &variables, &scalars);
         let objective = objective(&engine, model, &lowered);
 
         let mut graph = engine.algebra.graph.into_inner();
         let random = graph.dependents(|op| matches!(op, Op::Random(_)));
-        let watched = watched.map(|node| if random[node.index()] { graph.statistic(Statistic::Mean, node) } else { node });
-        let mut problem = Problem { graph, variables, objective, constraints: Vec::new(), distinct, sampling: Sampling::default() };
-        let rules = lowered.tests.iter().zip(&model.constraints).enumerate().filter(|(_, (_, constraint))| constraint.penalty.is_none());
+        let watched =
+            watched.map(|node| if random[node.index()] { graph.statistic(Statistic::Mean, node) } else { node });
+        let mut problem =
+            Problem { graph, variables, objective, constraints: Vec::new(), distinct, sampling: Sampling::default() };
+        let rules = lowered
+            .tests
+            .iter()
+            .zip(&model.constraints)
+            .enumerate()
+            .filter(|(_, (_, constraint))| constraint.penalty.is_none());
         rules.for_each(|(source, ((test, _), _))| impose(&mut problem, *test, source));
         if let (Goal::Aim(aim), Some(target)) = (model.goal, lowered.target) {
             let aim = problem.graph.constant(aim);
@@ -150,8 +192,12 @@ fn impose(problem: &mut Problem, test: Test, source: usize) {
             problem.require(differs, source);
         }
         Test::Relation(left, Sign::Equal, right) => problem.constrain(left, Relation::Equal, right, false, source),
-        Test::Relation(less, Sign::AtMost, more) | Test::Relation(more, Sign::AtLeast, less) => problem.constrain(less, Relation::AtMost, more, false, source),
-        Test::Relation(less, Sign::Below, more) | Test::Relation(more, Sign::Above, less) => problem.constrain(less, Relation::Below, more, false, source),
+        Test::Relation(less, Sign::AtMost, more) | Test::Relation(more, Sign::AtLeast, less) => {
+            problem.constrain(less, Relation::AtMost, more, false, source)
+        }
+        Test::Relation(less, Sign::Below, more) | Test::Relation(more, Sign::Above, less) => {
+            problem.constrain(less, Relation::Below, more, false, source)
+        }
     }
 }
 
@@ -166,18 +212,31 @@ fn objective(engine: &Engine, model: &Model, lowered: &Lowered) -> Node {
         };
         Some(!holds.is_error().select(0.0, holds) * price)
     });
-    let target = lowered.target.filter(|_| sense(model.goal) != 0.0).map(|target| algebra.term(target) * sense(model.goal));
+    let target =
+        lowered.target.filter(|_| sense(model.goal) != 0.0).map(|target| algebra.term(target) * sense(model.goal));
     algebra.sum(target.into_iter().chain(wishes)).node()
 }
 
 /// The all-different groups whose variables differ just when their values do, and a logical per pair for the others.
-fn groups(engine: &Engine, model: &Model, codings: &[Coding], variables: &[Variable], scalars: &[Scalar]) -> (Vec<Vec<usize>>, Vec<Node>) {
+fn groups(
+    engine: &Engine,
+    model: &Model,
+    codings: &[Coding],
+    variables: &[Variable],
+    scalars: &[Scalar],
+) -> (Vec<Vec<usize>>, Vec<Node>) {
     let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (index, decision) in model.decisions.iter().enumerate() {
         decision.distinct.into_iter().for_each(|group| members.entry(group).or_default().push(index));
     }
-    let is_uniform = |group: &Vec<usize>| group.iter().all(|&member| variables[member].whole && codings[member] == codings[group[0]]);
+    let is_uniform = |group: &Vec<usize>| {
+        group.iter().all(|&member| variables[member].whole && codings[member] == codings[group[0]])
+    };
     let (uniform, mixed): (Vec<_>, Vec<_>) = members.into_values().partition(is_uniform);
-    let pairs = mixed.iter().flat_map(|group| (0..group.len()).flat_map(move |a| (0..a).map(move |b| (group[a], group[b]))));
-    (uniform, pairs.map(|(a, b)| engine.algebra.compare(Comparison::NotEqual, &scalars[a], &scalars[b]).node()).collect())
+    let pairs =
+        mixed.iter().flat_map(|group| (0..group.len()).flat_map(move |a| (0..a).map(move |b| (group[a], group[b]))));
+    (
+        uniform,
+        pairs.map(|(a, b)| engine.algebra.compare(Comparison::NotEqual, &scalars[a], &scalars[b]).node()).collect(),
+    )
 }

@@ -1,7 +1,7 @@
 //! Recomputing an answer from the workbook's own formulas, with the very values that will be written.
 
-use super::lower::{Test, lower};
 use super::Compiled;
+use super::lower::{Test, lower};
 use crate::formula::{Contents, Engine};
 use crate::graph::{Sampling, op};
 use crate::model::{ModelError, Sign};
@@ -62,15 +62,21 @@ impl Compiled<'_> {
         let (model, problem, values) = (self.model, &self.problem, self.values(point));
         let mut engine = Engine::new(self.formulas, contents);
         engine.sampling = None;
-        model.decisions.iter().zip(&values).for_each(|(decision, value)| engine.give(decision.cell, value.clone().into()));
+        model
+            .decisions
+            .iter()
+            .zip(&values)
+            .for_each(|(decision, value)| engine.give(decision.cell, value.clone().into()));
         let lowered = lower(&mut engine, model).map_err(|fault| ModelError(fault.describe(self.formulas.workbook)))?;
-        let (graph, fresh) = (engine.algebra.graph.into_inner(), Sampling { seed: problem.sampling.seed ^ FRESH, ..problem.sampling });
+        let (graph, fresh) =
+            (engine.algebra.graph.into_inner(), Sampling { seed: problem.sampling.seed ^ FRESH, ..problem.sampling });
         let (actual, solved) = (graph.evaluate(&[], fresh), problem.graph.evaluate(point, problem.sampling));
 
         let mut has_tolerance = vec![false; self.tests.len()];
         let mut held = vec![true; self.tests.len() + 1];
         for constraint in problem.constraints.iter().filter(|constraint| constraint.source <= self.tests.len()) {
-            held[constraint.source] &= constraint.miss(solved[constraint.left.index()], solved[constraint.right.index()]) == 0.0;
+            held[constraint.source] &=
+                constraint.miss(solved[constraint.left.index()], solved[constraint.right.index()]) == 0.0;
             if let Some(flag) = has_tolerance.get_mut(constraint.source) {
                 *flag |= constraint.relation == Relation::Equal && constraint.tolerance > 0.0;
             }
@@ -82,7 +88,11 @@ impl Compiled<'_> {
             };
             let shown = meets(left, sign, right);
             let excusable = is_random || (has_tolerance[position] && matches!(test, Test::Holds(_)));
-            let is_borderline = !shown && excusable && held[position] && !left.is_nan() && model.constraints[position].penalty.is_none();
+            let is_borderline = !shown
+                && excusable
+                && held[position]
+                && !left.is_nan()
+                && model.constraints[position].penalty.is_none();
             let (left, right) = match (test, self.sides(position)) {
                 (Test::Holds(_), Some((left, _, right))) => (solved[left.index()], solved[right.index()]),
                 _ => (left, right),
@@ -90,10 +100,18 @@ impl Compiled<'_> {
             Reading { left, right, satisfied: shown || is_borderline, is_borderline }
         };
         let readings: Vec<Reading> = lowered.tests.iter().enumerate().map(read).collect();
-        let broken = || readings.iter().zip(&model.constraints).filter(|(reading, _)| !reading.satisfied).map(|(_, constraint)| constraint.penalty);
+        let broken = || {
+            readings
+                .iter()
+                .zip(&model.constraints)
+                .filter(|(reading, _)| !reading.satisfied)
+                .map(|(_, constraint)| constraint.penalty)
+        };
         let target = lowered.target.map(|target| actual[target.index()] + 0.0).filter(|target| target.is_finite());
         let reaches_goal = match (model.goal, target) {
-            (Goal::Aim(aim), Some(target)) => is_near(target, aim) || (lowered.random_target.is_some() && held[self.tests.len()]),
+            (Goal::Aim(aim), Some(target)) => {
+                is_near(target, aim) || (lowered.random_target.is_some() && held[self.tests.len()])
+            }
             _ => target.is_some() || model.target.is_none(),
         };
         Ok(Checked {

@@ -93,7 +93,8 @@ impl Run {
         }
         let last_node = self.nodes.saturating_add(nodes);
         while self.state == State::Unfinished && !control.must_stop() {
-            let (time_limit, node_limit) = (Some(control.time_left().min(LONGEST_CALL)), Some(last_node - self.nodes.min(last_node)));
+            let (time_limit, node_limit) =
+                (Some(control.time_left().min(LONGEST_CALL)), Some(last_node - self.nodes.min(last_node)));
             let result = match self.outcome.take() {
                 Some(outcome) => {
                     let mut options = ResumeOptions::default();
@@ -129,7 +130,8 @@ impl Run {
             }
         };
         let stats = outcome.stats();
-        (self.nodes, self.work) = (stats.nodes_solved, pivot * (20 + stats.lp_iterations + 3 * stats.nodes_solved) as f64);
+        (self.nodes, self.work) =
+            (stats.nodes_solved, pivot * (20 + stats.lp_iterations + 3 * stats.nodes_solved) as f64);
         let bound = match outcome.solution() {
             Some(solution) if outcome.is_optimal() => {
                 self.state = State::Optimal;

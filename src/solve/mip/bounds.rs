@@ -52,11 +52,24 @@ fn relaxation(problem: &Problem) -> Program {
 
 /// The position in the row of its largest coefficient on an integer, and its ratio to the row's next largest.
 fn largest_switch(program: &Program, row: &Row) -> Option<(usize, f64)> {
-    let terms = || row.form.terms.iter().enumerate().map(|(position, &(column, coefficient))| (position, column, coefficient.abs()));
-    let (switch, _, size) = terms().filter(|&(_, column, _)| program.columns[column].is_integer()).max_by(|a, b| a.2.total_cmp(&b.2))?;
-    let is_binary = |column: usize| program.columns[column].is_integer() && program.columns[column].high - program.columns[column].low <= 1.0;
-    let others = terms().filter(|&(position, column, _)| position != switch && !is_binary(column)).map(|(.., size)| size).reduce(f64::max);
-    let others = others.or_else(|| terms().filter(|&(position, ..)| position != switch).map(|(.., size)| size).reduce(f64::max))?;
+    let terms = || {
+        row.form
+            .terms
+            .iter()
+            .enumerate()
+            .map(|(position, &(column, coefficient))| (position, column, coefficient.abs()))
+    };
+    let (switch, _, size) =
+        terms().filter(|&(_, column, _)| program.columns[column].is_integer()).max_by(|a, b| a.2.total_cmp(&b.2))?;
+    let is_binary = |column: usize| {
+        program.columns[column].is_integer() && program.columns[column].high - program.columns[column].low <= 1.0
+    };
+    let others = terms()
+        .filter(|&(position, column, _)| position != switch && !is_binary(column))
+        .map(|(.., size)| size)
+        .reduce(f64::max);
+    let others = others
+        .or_else(|| terms().filter(|&(position, ..)| position != switch).map(|(.., size)| size).reduce(f64::max))?;
     Some((switch, size / others))
 }
 
@@ -73,7 +86,11 @@ pub fn shrink_switches(program: &mut Program) -> f64 {
         let (highest, switch) = (program.highest(&rest), program.columns[column]);
         // How far the row stays from binding at the value of the binary that loosens it.
         let spare = -(highest + coefficient.min(0.0));
-        if row.sense == Sense::AtMost && (switch.low, switch.high) == (0.0, 1.0) && spare > 0.0 && spare < coefficient.abs() {
+        if row.sense == Sense::AtMost
+            && (switch.low, switch.high) == (0.0, 1.0)
+            && spare > 0.0
+            && spare < coefficient.abs()
+        {
             let form = &mut program.rows[index].form;
             form.terms[position].1 = if coefficient < 0.0 { -highest } else { coefficient - spare };
             form.constant += if coefficient < 0.0 { 0.0 } else { spare };

@@ -30,12 +30,15 @@ impl Encoder<'_> {
             Op::Unary(Unary::Abs, x) => self.greater([self.bounded(x), self.bounded(x).negated()], range, pressure),
             Op::Unary(Unary::Floor, x) => Ok(self.floor(&self.bounded(x).form, range, pressure)),
             Op::Binary(Binary::Modulo, a, b) if let Some(divisor) = graph.as_constant(b).filter(|&b| b != 0.0) => {
-                let (dividend, quotients) = (self.bounded(a).form, graph.range(a).binary(Binary::Divide, Range::of(divisor)));
+                let (dividend, quotients) =
+                    (self.bounded(a).form, graph.range(a).binary(Binary::Divide, Range::of(divisor)));
                 let quotients = Range::new(quotients.low.floor(), quotients.high.ceil(), true);
                 let quotient = self.floor(&(&dividend * divisor.recip()), quotients, Pressure { up: true, down: true });
                 Ok(&dividend - &(&quotient * divisor))
             }
-            Op::Binary(Binary::Max | Binary::Or, a, b) => self.greater([a, b].map(|x| self.bounded(x)), range, pressure),
+            Op::Binary(Binary::Max | Binary::Or, a, b) => {
+                self.greater([a, b].map(|x| self.bounded(x)), range, pressure)
+            }
             Op::Binary(Binary::Min | Binary::And, a, b) => {
                 Ok(-&self.greater([a, b].map(|x| self.bounded(x).negated()), mirrored(range), pressure.flipped())?)
             }
@@ -43,7 +46,9 @@ impl Encoder<'_> {
                 self.comparison(kind, &self.difference(&self.bounded(a), &self.bounded(b)), pressure)
             }
             Op::Binary(Binary::Multiply, a, b) => self.product(a, b, range),
-            Op::Select(condition, a, b) => self.select(&self.bounded(condition).form, [a, b].map(|x| self.bounded(x)), range, pressure),
+            Op::Select(condition, a, b) => {
+                self.select(&self.bounded(condition).form, [a, b].map(|x| self.bounded(x)), range, pressure)
+            }
             Op::Table(index, table) => {
                 let (hot, table) = (self.one_hot(index)?, graph.table(table));
                 Ok(Form::sum(hot.iter().map(|(index, is_it)| (is_it, table.at(*index)))))
@@ -57,7 +62,8 @@ impl Encoder<'_> {
 
     /// A column for a result that always equals one of these two.
     fn either(&mut self, [a, b]: &[Bounded; 2], range: Range) -> Form {
-        let of_both = || common_denominator(self.program.full_denominator(&a.form)?, self.program.full_denominator(&b.form)?);
+        let of_both =
+            || common_denominator(self.program.full_denominator(&a.form)?, self.program.full_denominator(&b.form)?);
         let denominator = if range.whole { Some(1) } else { of_both() };
         self.program.add_column(Column { denominator, ..Column::continuous(range.low, range.high) })
     }
@@ -81,7 +87,8 @@ impl Encoder<'_> {
     /// Keeps the result at most the first of the pair where the logical is 1, and at most the second elsewhere.
     fn cap(&mut self, result: &Form, first: &Form, [a, b]: &[Bounded; 2]) -> Result<(), ObstacleKind> {
         let lead = self.difference(a, b);
-        self.program.add_row(Form::sum([(result, 1.0), (&a.form, -1.0), (&opposite(first), finite(lead.low)?)]), Sense::AtMost);
+        self.program
+            .add_row(Form::sum([(result, 1.0), (&a.form, -1.0), (&opposite(first), finite(lead.low)?)]), Sense::AtMost);
         self.program.add_row(Form::sum([(result, 1.0), (&b.form, -1.0), (first, -finite(lead.high)?)]), Sense::AtMost);
         Ok(())
     }
@@ -106,14 +113,19 @@ impl Encoder<'_> {
         let row = self.program.on_lattice(bounded.form.clone(), sense);
         let reach = finite(bounded.high)? + row.form.constant - bounded.form.constant;
         // A margin on a strict row must not bind while the logical is 0.
-        let reach = if row.sense == Sense::AtMost { reach.max(0.0) } else { reach.max(0.0) * 1.01 + 0.01 * bounded.form.constant.abs().max(1.0) };
+        let reach = if row.sense == Sense::AtMost {
+            reach.max(0.0)
+        } else {
+            reach.max(0.0) * 1.01 + 0.01 * bounded.form.constant.abs().max(1.0)
+        };
         self.program.add_row(&row.form - &(&opposite(logical) * reach), row.sense);
         Ok(())
     }
 
     fn comparison(&mut self, kind: Binary, difference: &Bounded, pressure: Pressure) -> Encoded {
         let (holds, reversed) = (self.binary(), difference.negated());
-        let (if_true, if_false) = if kind == Binary::Below { (Sense::Strictly, Sense::Exactly) } else { (Sense::Exactly, Sense::Strictly) };
+        let (if_true, if_false) =
+            if kind == Binary::Below { (Sense::Strictly, Sense::Exactly) } else { (Sense::Exactly, Sense::Strictly) };
         if pressure.up {
             self.implies(&holds, difference, if_true)?;
             if kind == Binary::Equal {

@@ -87,10 +87,15 @@ impl Encoder<'_> {
     pub fn product(&mut self, a: Node, b: Node, range: Range) -> Encoded {
         let digits = |node: Node| match self.graph.range(node).is_logical() {
             true => Some(0),
-            false => self.bounded(node).form.terms.iter().map(|&(column, _)| self.digit_count(column)).sum::<Option<u32>>(),
+            false => {
+                self.bounded(node).form.terms.iter().map(|&(column, _)| self.digit_count(column)).sum::<Option<u32>>()
+            }
         };
-        let choices = [(a, b), (b, a)].into_iter().filter_map(|pair| Some((digits(pair.0).filter(|&count| count <= MOST_DIGITS)?, pair)));
-        let lacks_bounds = [a, b].iter().any(|&x| self.graph.range(x).whole && self.graph.range(x).count().is_infinite());
+        let choices = [(a, b), (b, a)]
+            .into_iter()
+            .filter_map(|pair| Some((digits(pair.0).filter(|&count| count <= MOST_DIGITS)?, pair)));
+        let lacks_bounds =
+            [a, b].iter().any(|&x| self.graph.range(x).whole && self.graph.range(x).count().is_infinite());
         let otherwise = if lacks_bounds { ObstacleKind::NoBound } else { ObstacleKind::NotPiecewise };
         let (count, (factor, other)) = choices.min_by_key(|(count, _)| *count).ok_or(otherwise)?;
         let (factor, other) = (self.bounded(factor).form, self.bounded(other));
@@ -111,7 +116,9 @@ impl Encoder<'_> {
     fn digit_count(&self, column: usize) -> Option<u32> {
         let column = self.program.columns[column];
         let steps = column.high - column.low;
-        let fits = column.denominator == Some(1) && column.low.fract() == 0.0 && steps < f64::from(1 << MOST_DIGITS_PER_COLUMN);
+        let fits = column.denominator == Some(1)
+            && column.low.fract() == 0.0
+            && steps < f64::from(1 << MOST_DIGITS_PER_COLUMN);
         fits.then(|| (steps as u32).max(1).ilog2() + 1)
     }
 
@@ -125,7 +132,10 @@ impl Encoder<'_> {
             1 => Rc::new([(above_low, 1.0)]),
             count => {
                 let digits: Rc<[_]> = (0..count).map(|power| (self.binary(), f64::from(1 << power))).collect();
-                self.program.add_row(&Form::sum(digits.iter().map(|(digit, weight)| (digit, *weight))) - &above_low, Sense::Zero);
+                self.program.add_row(
+                    &Form::sum(digits.iter().map(|(digit, weight)| (digit, *weight))) - &above_low,
+                    Sense::Zero,
+                );
                 digits
             }
         };

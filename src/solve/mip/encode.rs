@@ -45,9 +45,13 @@ impl Bounded {
 /// Also returns the first row of each constraint. For a linear program that is its only row, `left - right`.
 pub fn encode(problem: &Problem, most_added_columns: usize) -> Result<(Program, Vec<usize>), Obstacle> {
     let mut problem = problem.clone();
-    let members: Vec<Vec<Node>> = problem.distinct.clone().iter().map(|group| group.iter().map(|&m| problem.input(m)).collect()).collect();
+    let members: Vec<Vec<Node>> =
+        problem.distinct.clone().iter().map(|group| group.iter().map(|&m| problem.input(m)).collect()).collect();
     let graph = &problem.graph;
-    let columns = problem.variables.iter().map(|v| if v.whole { Column::integer(v.low, v.high) } else { Column::continuous(v.low, v.high) });
+    let columns = problem
+        .variables
+        .iter()
+        .map(|v| if v.whole { Column::integer(v.low, v.high) } else { Column::continuous(v.low, v.high) });
     let mut encoder = Encoder {
         graph,
         program: Program::new(columns.collect()),
@@ -60,17 +64,24 @@ pub fn encode(problem: &Problem, most_added_columns: usize) -> Result<(Program, 
     let pressures = pressures(&problem, &cone);
     let (mut uses, mut in_sums) = (vec![0u32; graph.size()], vec![false; graph.size()]);
     problem.roots().chain(cone.iter().flat_map(|&node| graph.operands(node))).for_each(|node| uses[node.index()] += 1);
-    cone.iter().filter_map(|&node| Step::of(graph, node)).flat_map(Step::terms).for_each(|(node, _)| in_sums[node.index()] = true);
+    cone.iter()
+        .filter_map(|&node| Step::of(graph, node))
+        .flat_map(Step::terms)
+        .for_each(|(node, _)| in_sums[node.index()] = true);
     for &node in &cone {
         let form = match (Step::of(graph, node), graph.op(node)) {
             (Some(_), Op::Constant(_)) => continue,
             (Some(_), _) if uses[node.index()] < 2 => continue,
             (Some(_), _) => match encoder.form([(node, 1.0)]) {
-                form if form.terms.len() > LONGEST_SHARED_SUM && in_sums[node.index()] => encoder.named(form, graph.range(node)),
+                form if form.terms.len() > LONGEST_SHARED_SUM && in_sums[node.index()] => {
+                    encoder.named(form, graph.range(node))
+                }
                 form => form,
             },
             (None, Op::Input(index)) => Form::column(index as usize),
-            (None, _) => encoder.operation(node, pressures[node.index()]).map_err(|kind| Obstacle { kind, origin: graph.origin_of(node) })?,
+            (None, _) => encoder
+                .operation(node, pressures[node.index()])
+                .map_err(|kind| Obstacle { kind, origin: graph.origin_of(node) })?,
         };
         encoder.forms.insert(node, form);
     }
@@ -116,7 +127,12 @@ impl Encoder<'_> {
     /// A column that equals the form.
     pub fn named(&mut self, form: Form, range: Range) -> Form {
         let denominator = if range.whole { Some(1) } else { self.program.full_denominator(&form) };
-        let column = self.program.add_column(Column { low: range.low, high: range.high, kind: ColumnKind::Implied, denominator });
+        let column = self.program.add_column(Column {
+            low: range.low,
+            high: range.high,
+            kind: ColumnKind::Implied,
+            denominator,
+        });
         self.program.add_row(&form - &column, Sense::Zero);
         column
     }
@@ -132,7 +148,8 @@ impl Encoder<'_> {
             _ => Sense::AtMost,
         };
         let size = [constraint.left, constraint.right].map(|side| self.graph.as_constant(side).map_or(1.0, f64::abs));
-        let slack = if constraint.is_loosened() { 0.9 * constraint.tolerance * size[0].max(size[1]).max(1.0) } else { 0.0 };
+        let slack =
+            if constraint.is_loosened() { 0.9 * constraint.tolerance * size[0].max(size[1]).max(1.0) } else { 0.0 };
         let forms = [(pressure.down, form.clone()), (pressure.up && sense != Sense::Zero, -&form)];
         for (_, form) in forms.into_iter().filter(|(needed, _)| *needed) {
             let row = self.program.on_lattice(form + -slack, sense);
@@ -149,7 +166,8 @@ impl Encoder<'_> {
         takers.sort_by(|a, b| a.0.total_cmp(&b.0));
         let by_value = || takers.chunk_by(|a, b| a.0 == b.0);
         let sense = if by_value().count() == members.len() { Sense::Zero } else { Sense::AtMost };
-        by_value().for_each(|rivals| self.program.add_row(Form::sum(rivals.iter().map(|(_, hot)| (hot, 1.0))) + -1.0, sense));
+        by_value()
+            .for_each(|rivals| self.program.add_row(Form::sum(rivals.iter().map(|(_, hot)| (hot, 1.0))) + -1.0, sense));
         Ok(())
     }
 }

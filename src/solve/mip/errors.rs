@@ -74,12 +74,16 @@ impl Remover<'_> {
                 let [then, otherwise] = [then, otherwise].map(|arm| self.failure(copy, arm, mask));
                 (logical_select(copy, map[&condition], then, otherwise), vec![condition])
             }
-            Op::Table(index, table) => (read(copy, map[&index], graph.table(table), |value| is_among(value, mask)), vec![index]),
+            Op::Table(index, table) => {
+                (read(copy, map[&index], graph.table(table), |value| is_among(value, mask)), vec![index])
+            }
             Op::Pick(index, list) => {
-                let entries: Vec<Node> = graph.list(list).iter().map(|&entry| self.failure(copy, entry, mask)).collect();
+                let entries: Vec<Node> =
+                    graph.list(list).iter().map(|&entry| self.failure(copy, entry, mask)).collect();
                 let clamped = clamp(copy, map[&index], 0.0, entries.len() as f64 - 1.0);
                 let inside = copy.binary(Binary::Equal, clamped, map[&index]);
-                let (chosen, outside) = (pick(copy, map[&index], &entries), is_among(error::value(error::OUT_OF_RANGE), mask));
+                let (chosen, outside) =
+                    (pick(copy, map[&index], &entries), is_among(error::value(error::OUT_OF_RANGE), mask));
                 let outside = copy.constant(outside);
                 (logical_select(copy, inside, chosen, outside), vec![index])
             }
@@ -112,8 +116,13 @@ fn pick(copy: &mut Graph, index: Node, entries: &[Node]) -> Node {
 
 /// A function of a table's entry, wherever the index may be.
 fn read(copy: &mut Graph, index: Node, table: &Table, function: impl Fn(f64) -> f64) -> Node {
-    let index = if copy.range(index).count() > MOST_VALUES { clamp(copy, index, table.first - 1.0, table.last() + 1.0) } else { index };
+    let index = if copy.range(index).count() > MOST_VALUES {
+        clamp(copy, index, table.first - 1.0, table.last() + 1.0)
+    } else {
+        index
+    };
     let range = copy.range(index);
-    let values: Vec<f64> = (0..range.count() as usize).map(|step| function(table.at(range.low + step as f64))).collect();
+    let values: Vec<f64> =
+        (0..range.count() as usize).map(|step| function(table.at(range.low + step as f64))).collect();
     copy.look_up(index, range.low, &values)
 }

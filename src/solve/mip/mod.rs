@@ -39,7 +39,10 @@ const STRICT_MARGIN: f64 = 1e-5;
 /// The first node that is neither an input nor a sum of multiples.
 pub fn first_nonlinear(problem: &Problem) -> Option<Node> {
     let graph = &problem.graph;
-    graph.cone(problem.roots()).into_iter().find(|&node| Step::of(graph, node).is_none() && !matches!(graph.op(node), Op::Input(_)))
+    graph
+        .cone(problem.roots())
+        .into_iter()
+        .find(|&node| Step::of(graph, node).is_none() && !matches!(graph.op(node), Op::Input(_)))
 }
 
 pub struct Mip {
@@ -66,20 +69,34 @@ impl Mip {
         };
         match encode(problem) {
             Err(Obstacle { kind: ObstacleKind::NoBound, .. }) | Ok(Self { largest_switch: LARGE_SWITCH.., .. }) => {
-                bounds::bounded_by_relaxation(problem, control).map_or_else(|_| Ok(Self::impossible()), |bounded| encode(&bounded))
+                bounds::bounded_by_relaxation(problem, control)
+                    .map_or_else(|_| Ok(Self::impossible()), |bounded| encode(&bounded))
             }
             encoded => encoded,
         }
     }
 
     /// For the points of a problem that are at least as good as one already known.
-    pub fn with_cutoff(problem: &Problem, objective: f64, most_added_columns: usize, control: &Control) -> Result<Self, Obstacle> {
-        let mip = narrowed(&problem.with_cutoff(objective)).map_or_else(|_| Ok(Self::impossible()), |better| Self::new(&better, most_added_columns, control))?;
+    pub fn with_cutoff(
+        problem: &Problem,
+        objective: f64,
+        most_added_columns: usize,
+        control: &Control,
+    ) -> Result<Self, Obstacle> {
+        let mip = narrowed(&problem.with_cutoff(objective))
+            .map_or_else(|_| Ok(Self::impossible()), |better| Self::new(&better, most_added_columns, control))?;
         Ok(Self { incumbent: objective, ..mip })
     }
 
     fn of(program: Program, largest_switch: f64) -> Self {
-        Self { program, run: Run::new(), largest_switch, is_restricted: false, realised: f64::INFINITY, incumbent: f64::INFINITY }
+        Self {
+            program,
+            run: Run::new(),
+            largest_switch,
+            is_restricted: false,
+            realised: f64::INFINITY,
+            incumbent: f64::INFINITY,
+        }
     }
 
     fn impossible() -> Self {
@@ -103,7 +120,14 @@ impl Mip {
 
     /// Does about this much more, and says whether it has nothing left to do. Bounds that rest on a large big-M are
     /// kept back unless this is the `last_word`.
-    pub fn run(&mut self, problem: &Problem, work: Work, last_word: bool, solution: &mut Solution, control: &Control) -> bool {
+    pub fn run(
+        &mut self,
+        problem: &Problem,
+        work: Work,
+        last_word: bool,
+        solution: &mut Solution,
+        control: &Control,
+    ) -> bool {
         let start = self.run.work;
         let trusted = self.largest_switch < if last_word { UNSAFE_SWITCH } else { LARGE_SWITCH } && !self.is_restricted;
         while self.run.state == State::Unfinished && self.run.work - start < work && !control.must_stop() {
@@ -123,12 +147,18 @@ impl Mip {
             State::Optimal | State::Unfinished if trusted => {
                 let noise = self.run.values.as_ref().map_or(0.0, |values| realise::noise(&self.program, values));
                 let meets = solution.feasible_objective().is_some_and(|best| best <= self.run.bound + noise);
-                solution.raise_bound(if meets && self.run.state == State::Optimal { f64::INFINITY } else { self.run.bound });
+                solution.raise_bound(if meets && self.run.state == State::Optimal {
+                    f64::INFINITY
+                } else {
+                    self.run.bound
+                });
             }
             _ => {}
         }
         let has_strict_rows = self.program.rows.iter().any(|row| row.sense == Sense::Strictly);
-        if let (State::Optimal, Some(values), true) = (self.run.state, &self.run.values, trusted && has_strict_rows && !solution.is_proved()) {
+        if let (State::Optimal, Some(values), true) =
+            (self.run.state, &self.run.values, trusted && has_strict_rows && !solution.is_proved())
+        {
             let inside = realise::with_margins(&self.program, values, 0.0, STRICT_MARGIN);
             *self = Self { is_restricted: true, incumbent: self.incumbent, ..Self::of(inside, self.largest_switch) };
         }
@@ -141,17 +171,25 @@ impl Mip {
     }
 
     fn collect(&mut self, problem: &Problem, solution: &mut Solution, control: &Control) {
-        let Some(values) = self.run.values.as_ref().filter(|values| self.program.objective.value(values) < self.realised) else { return };
+        let Some(values) =
+            self.run.values.as_ref().filter(|values| self.program.objective.value(values) < self.realised)
+        else {
+            return;
+        };
         self.realised = self.program.objective.value(values);
         if let Some(candidate) = realise::realise(problem, &self.program, values, control) {
-            self.incumbent = if candidate.is_feasible() { self.incumbent.min(candidate.objective) } else { self.incumbent };
+            self.incumbent =
+                if candidate.is_feasible() { self.incumbent.min(candidate.objective) } else { self.incumbent };
             solution.offer(candidate);
         }
     }
 
     /// A ray counts only together with a real point to start from.
     fn confirm_unbounded(&self, problem: &Problem, solution: &mut Solution, control: &Control) {
-        let anywhere = Program { objective: Form::constant(0.0), ..realise::with_margins(&self.program, &vec![0.0; self.program.columns.len()], 0.0, STRICT_MARGIN) };
+        let anywhere = Program {
+            objective: Form::constant(0.0),
+            ..realise::with_margins(&self.program, &vec![0.0; self.program.columns.len()], 0.0, STRICT_MARGIN)
+        };
         let values = Run::of_relaxation(&anywhere, control).optimum();
         let start = values.and_then(|values| realise::realise(problem, &anywhere, &values, control));
         if let Some(start) = start.filter(|start| start.is_feasible()) {

@@ -47,7 +47,9 @@ pub fn pressures(problem: &Problem, cone: &[Node]) -> Vec<Pressure> {
     for &node in cone.iter().rev() {
         let same = all[node.index()];
         let passed: Vec<(Node, Pressure)> = match (Step::of(graph, node), graph.op(node)) {
-            (Some(step), _) => step.terms().map(|(x, weight)| (x, if weight > 0.0 { same } else { same.flipped() })).collect(),
+            (Some(step), _) => {
+                step.terms().map(|(x, weight)| (x, if weight > 0.0 { same } else { same.flipped() })).collect()
+            }
             (_, Op::Unary(Unary::Floor, x)) => vec![(x, same)],
             (_, Op::Binary(Binary::Min | Binary::Max | Binary::And | Binary::Or, a, b)) => vec![(a, same), (b, same)],
             (_, Op::Binary(Binary::AtMost | Binary::Below, a, b)) => vec![(a, same.flipped()), (b, same)],

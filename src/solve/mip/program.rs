@@ -184,7 +184,9 @@ impl Program {
 
     /// The same row with its limit moved to the last value that the form can really take, which settles strictness.
     pub fn on_lattice(&self, form: Form, sense: Sense) -> Row {
-        let Some(denominator) = self.denominator(&form).filter(|_| sense != Sense::Zero) else { return Row { form, sense } };
+        let Some(denominator) = self.denominator(&form).filter(|_| sense != Sense::Zero) else {
+            return Row { form, sense };
+        };
         let steps = -form.constant * denominator as f64;
         let noise = (1e-9 + 1e-13 * steps.abs()).min(0.25);
         let last = if sense == Sense::Strictly { (steps - noise).ceil() - 1.0 } else { (steps + noise).floor() };

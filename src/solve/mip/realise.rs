@@ -6,7 +6,8 @@ use crate::solve::tidy::tidy;
 use crate::solve::{Candidate, Control, Problem};
 
 /// Margins to try in turn, for exact rows and for strict ones, relative to the size of the row.
-const MARGINS: [(f64, f64); 7] = [(0.0, 0.0), (1e-13, 0.0), (1e-11, 0.0), (0.0, 2e-6), (1e-11, 2e-6), (1e-8, 1e-4), (1e-8, 2e-3)];
+const MARGINS: [(f64, f64); 7] =
+    [(0.0, 0.0), (1e-13, 0.0), (1e-11, 0.0), (0.0, 2e-6), (1e-11, 2e-6), (1e-8, 1e-4), (1e-8, 2e-3)];
 
 /// How far a recomputed objective may be from the program's and still be the same optimum.
 pub fn noise(program: &Program, values: &[f64]) -> f64 {
@@ -19,7 +20,8 @@ pub fn realise(problem: &Problem, program: &Program, values: &[f64], control: &C
     let mut best = None;
     let mut settles = |values: &[f64]| {
         let candidate = tidy(problem, values);
-        let as_promised = candidate.is_feasible() && candidate.objective <= program.objective.value(values) + noise(program, values);
+        let as_promised =
+            candidate.is_feasible() && candidate.objective <= program.objective.value(values) + noise(program, values);
         candidate.challenge(&mut best);
         as_promised
     };
@@ -29,7 +31,10 @@ pub fn realise(problem: &Problem, program: &Program, values: &[f64], control: &C
             *column = Column::continuous(value.round(), value.round());
         }
         let has = |sense| program.rows.iter().any(|row| row.sense == sense);
-        for (exact, strict) in MARGINS.into_iter().filter(|&(exact, strict)| (exact == 0.0 && strict == 0.0) || has(Sense::Strictly) || has(Sense::Exactly)) {
+        for (exact, strict) in MARGINS
+            .into_iter()
+            .filter(|&(exact, strict)| (exact == 0.0 && strict == 0.0) || has(Sense::Strictly) || has(Sense::Exactly))
+        {
             let inside = with_margins(&fixed, values, exact, strict);
             if Run::of_relaxation(&inside, &control.with_grace()).optimum().is_some_and(|values| settles(&values)) {
                 break;
@@ -43,7 +48,9 @@ pub fn realise(problem: &Problem, program: &Program, values: &[f64], control: &C
 pub fn with_margins(program: &Program, values: &[f64], exact: f64, strict: f64) -> Program {
     let mut inside = program.clone();
     for row in &mut inside.rows {
-        let moves = |&&(column, _): &&(usize, f64)| !program.columns[column].is_integer() && program.columns[column].low < program.columns[column].high;
+        let moves = |&&(column, _): &&(usize, f64)| {
+            !program.columns[column].is_integer() && program.columns[column].low < program.columns[column].high
+        };
         let moving = Form { terms: row.form.terms.iter().filter(moves).copied().collect(), constant: 0.0 };
         row.form.constant += moving.activity(values).max(1.0)
             * match row.sense {
@@ -61,8 +68,17 @@ pub fn runaway(problem: &Problem, program: &Program, control: &Control) -> Vec<u
     cone.rows.iter_mut().for_each(|row| row.form.constant = 0.0);
     for column in &mut cone.columns {
         let reach = |bound: f64| if bound.is_finite() { 0.0 } else { bound.signum() };
-        *column = Column { kind: if column.is_integer() { super::program::ColumnKind::Continuous } else { column.kind }, low: reach(column.low), high: reach(column.high), ..*column };
+        *column = Column {
+            kind: if column.is_integer() { super::program::ColumnKind::Continuous } else { column.kind },
+            low: reach(column.low),
+            high: reach(column.high),
+            ..*column
+        };
     }
-    let direction = Run::of_relaxation(&cone, control).optimum().filter(|direction| cone.objective.value(direction) < cone.objective.constant);
-    direction.map_or(Vec::new(), |direction| (0..problem.variables.len()).filter(|&index| direction[index].abs() > 1e-9).collect())
+    let direction = Run::of_relaxation(&cone, control)
+        .optimum()
+        .filter(|direction| cone.objective.value(direction) < cone.objective.constant);
+    direction.map_or(Vec::new(), |direction| {
+        (0..problem.variables.len()).filter(|&index| direction[index].abs() > 1e-9).collect()
+    })
 }

@@ -23,7 +23,8 @@ pub struct Sensitivity {
 pub fn sensitivity(problem: &Problem, point: &[f64], control: &Control) -> Option<Sensitivity> {
     let (program, rows) = encode(problem, usize::MAX / 2).ok().filter(|(program, _)| !program.has_integers())?;
     let run = Run::of_relaxation(&program, control);
-    let duals: Vec<f64> = run.duals(&program)?.into_iter().map(|dual| if dual.abs() < NEGLIGIBLE * 1e-3 { 0.0 } else { dual }).collect();
+    let duals: Vec<f64> =
+        run.duals(&program)?.into_iter().map(|dual| if dual.abs() < NEGLIGIBLE * 1e-3 { 0.0 } else { dual }).collect();
     let mut costs = vec![0.0; program.columns.len()];
     program.objective.terms.iter().for_each(|&(column, coefficient)| costs[column] = coefficient);
     let mut reduced = costs.clone();
@@ -65,11 +66,17 @@ fn supporting_prices(program: &Program, point: &[f64], costs: &[f64]) -> Program
     let free_if = |open: bool, end: f64| if open { end } else { 0.0 };
     for row in program.rows.iter().filter(|row| row.form.value(point) >= -1e-7 * row.form.activity(point).max(1.0)) {
         cone.add_column(Column::continuous(f64::NEG_INFINITY, free_if(row.sense == Sense::Zero, f64::INFINITY)));
-        row.form.terms.iter().for_each(|&(column, coefficient)| balances[column].terms.push((cone.columns.len() - 1, coefficient)));
+        row.form
+            .terms
+            .iter()
+            .for_each(|&(column, coefficient)| balances[column].terms.push((cone.columns.len() - 1, coefficient)));
     }
     for ((column, value), balance) in program.columns.iter().zip(point).zip(balances) {
         let at = |bound: f64| (value - bound).abs() <= NEGLIGIBLE * value.abs().max(1.0);
-        let reduced = cone.add_column(Column::continuous(free_if(at(column.high), f64::NEG_INFINITY), free_if(at(column.low), f64::INFINITY)));
+        let reduced = cone.add_column(Column::continuous(
+            free_if(at(column.high), f64::NEG_INFINITY),
+            free_if(at(column.low), f64::INFINITY),
+        ));
         cone.add_row(&balance + &reduced, Sense::Zero);
     }
     cone

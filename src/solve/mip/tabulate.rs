@@ -60,15 +60,22 @@ impl Tabulator<'_> {
         let first = unknown.next().and_then(|operand| self.functions.get(&operand));
         // A table passes an error in its key on, where these would catch it.
         let catches = matches!(op, Op::Unary(Unary::IsError(_), _) | Op::Opaque(..));
-        let shared = |&key: &Node| !(catches && graph.range(key).errors != 0) && unknown.clone().all(|x| self.function(x, key).is_some());
+        let shared = |&key: &Node| {
+            !(catches && graph.range(key).errors != 0) && unknown.clone().all(|x| self.function(x, key).is_some())
+        };
         let keys: Vec<Node> = first.into_iter().flatten().map(|function| function.key).filter(shared).collect();
         let mut found = Vec::new();
         for key in keys {
             let count = self.count(key) as usize;
             let Some(left) = self.values_left.checked_sub(count) else { break };
             self.values_left = left;
-            let operand = |x, step| self.function(x, key).map_or(graph.as_constant(x).unwrap_or(f64::NAN), |f| self.value(f, step));
-            found.push(Function { key, values: Some((0..count).map(|step| graph.apply(op, |x| operand(x, step))).collect()) });
+            let operand = |x, step| {
+                self.function(x, key).map_or(graph.as_constant(x).unwrap_or(f64::NAN), |f| self.value(f, step))
+            };
+            found.push(Function {
+                key,
+                values: Some((0..count).map(|step| graph.apply(op, |x| operand(x, step))).collect()),
+            });
         }
         found
     }
