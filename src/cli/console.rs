@@ -164,10 +164,15 @@ pub fn failure(reason: &str, json: bool) -> Exit {
 
 /// Prints the help, the version, or why the arguments do not parse.
 pub fn usage(refusal: &clap::Error, json: bool) -> Exit {
-    let _ = refusal.print();
     let text = refusal.to_string();
-    let reason = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-    if refusal.use_stderr() { refuse(reason, json) } else { Exit::Success }
+    let Some(text) = text.strip_prefix("error: ") else {
+        let _ = refusal.print();
+        return if refusal.use_stderr() { Exit::Unusable } else { Exit::Success };
+    };
+    // It quotes the arguments, which may hold control characters.
+    let lines: String = text.lines().map(|line| printable(line) + "\n").collect();
+    let _ = write!(anstream::stderr(), "{ERROR}error:{ERROR:#} {lines}");
+    refuse(text.split("\n\n").next().unwrap_or_default(), json)
 }
 
 fn refuse(reason: &str, json: bool) -> Exit {

@@ -202,7 +202,7 @@ fn a_limit_on_the_left_is_turned_round_and_a_broken_wish_is_priced() {
     let mut wish = Constraint { penalty: Some(10.0), ..limit("C12", "Speed", 9.0, 7.0) };
     wish.state.as_mut().unwrap().limit_on_left = true;
     let outcome = Outcome { constraints: vec![wish], penalty: Some(10.0), ..tank() };
-    assert_rows(&rows(&[outcome]), &["Speed|C12|7|at least|9|10", "Speed|C12|7|at least|9|-2|broken"]);
+    assert_rows(&rows(&[outcome]), &["Speed|C12|7|at least|9|10", "Speed|C12|7|at least|9|-2|wish broken"]);
 }
 
 #[test]

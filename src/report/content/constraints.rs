@@ -74,8 +74,10 @@ impl Standing {
         }
     }
 
-    fn entry(self) -> Entry {
+    fn entry(self, is_wish: bool) -> Entry {
         match self {
+            Self::Broken if is_wish => Entry::from("wish broken").toned(Tone::Bad),
+            Self::Binding | Self::Met if is_wish => "wish met".into(),
             Self::Conflicting => Entry::from("in conflict").toned(Tone::Bad),
             Self::Broken => Entry::from("broken").toned(Tone::Bad),
             Self::Binding => Entry::from("binding").toned(Tone::Caution),
@@ -132,7 +134,11 @@ pub fn usage(telling: Telling) -> Option<Table> {
         Table::new("Constraints", caption, columns("Constraint", comparison_columns().into_iter().chain(rest)));
     table.columns[0].axis = Some(Axis::X);
     for constraint in shown {
-        let state = if telling.is_check() { Entry::default() } else { standing(constraint).entry() };
+        let state = if telling.is_check() {
+            Entry::default()
+        } else {
+            standing(constraint).entry(constraint.penalty.is_some())
+        };
         let rest = [
             Reading::of(constraint).and_then(Reading::slack).filter(|_| !telling.is_check()).into(),
             telling.detail(share(constraint).map(|share| Entry::share(share).toned(state.tone))),
@@ -157,7 +163,7 @@ fn movement(worth: Worth) -> (f64, Option<f64>) {
 /// A terminal has no room for the other tables.
 fn remark(constraint: &Constraint) -> Option<String> {
     if let Some(penalty) = constraint.penalty {
-        return Some(format!("a wish, penalty {}", text::number(penalty)));
+        return Some(format!("penalty {}", text::number(penalty)));
     }
     let (step, change) = movement(constraint.worth?);
     let change = change.filter(|&change| change != 0.0)?;
