@@ -2,7 +2,7 @@
 
 use super::{explain, samples};
 use crate::formula::Engine;
-use crate::model::{Broken, Condition, Model, ModelError, Sign};
+use crate::model::{Broken, Checked, Condition, Model, ModelError, Sign};
 use crate::options::Source;
 use crate::outcome::{Constraint, ConstraintState, Decision, Named, Outcome, Status, Studies, Target};
 use crate::study::{Case, Verdict, Worths};
@@ -58,10 +58,7 @@ pub fn unsolved(case: &Case) -> Outcome {
     let mut outcome = read(case.formulas.workbook, model);
     if let Some((shown, target)) = outcome.target.as_mut().zip(model.target.as_ref()) {
         shown.before = match present.value(target.cell) {
-            Ok(Value::Number(_)) if case.problem.is_random() => {
-                let start: Vec<f64> = case.problem.variables.iter().map(|variable| variable.start).collect();
-                case.check(&start).ok().and_then(|checked| checked.target)
-            }
+            Ok(Value::Number(_)) if case.problem.is_random() => at_start(case).and_then(|checked| checked.target),
             Ok(Value::Number(before)) => Some(before),
             _ => None,
         };
@@ -91,14 +88,21 @@ pub fn unsolved(case: &Case) -> Outcome {
     outcome
 }
 
-/// Adds the status and what was recomputed: the answer, or the nearest miss of a search.
-pub fn add_verdict(case: &Case, verdict: &Verdict, outcome: &mut Outcome) {
-    outcome.status = Some(verdict.status);
-    let Some(checked) =
-        verdict.checked.as_ref().filter(|_| verdict.status.is_answer() || verdict.status == Status::NoneFound)
-    else {
-        return;
-    };
+/// The model with each constraint's sides as they stand, so that a check shows the limits.
+pub fn checked(case: &Case) -> Outcome {
+    let mut outcome = unsolved(case);
+    if let Some(start) = at_start(case) {
+        add_readings(case, &start, &mut outcome);
+    }
+    outcome
+}
+
+fn at_start(case: &Case) -> Option<Checked> {
+    let start: Vec<f64> = case.problem.variables.iter().map(|variable| variable.start).collect();
+    case.check(&start).ok()
+}
+
+fn add_readings(case: &Case, checked: &Checked, outcome: &mut Outcome) {
     for (position, (shown, reading)) in outcome.constraints.iter_mut().zip(&checked.readings).enumerate() {
         shown.state = Some(ConstraintState {
             left: reading.left,
@@ -108,6 +112,17 @@ pub fn add_verdict(case: &Case, verdict: &Verdict, outcome: &mut Outcome) {
             limit_on_left: case.has_limit_on_left(position),
         });
     }
+}
+
+/// Adds the status and what was recomputed: the answer, or the nearest miss of a search.
+pub fn add_verdict(case: &Case, verdict: &Verdict, outcome: &mut Outcome) {
+    outcome.status = Some(verdict.status);
+    let Some(checked) =
+        verdict.checked.as_ref().filter(|_| verdict.status.is_answer() || verdict.status == Status::NoneFound)
+    else {
+        return;
+    };
+    add_readings(case, checked, outcome);
     if !verdict.status.is_answer() {
         return;
     }

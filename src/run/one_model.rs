@@ -28,7 +28,7 @@ pub fn check(
     let case = Case::new(formulas, model, contents.clone(), options, None)?;
     let plan = solve::plan(&case.problem, options.method, &case.control())
         .map_err(|obstacle| explain::refusal(&case, obstacle))?;
-    let mut outcome = describe::unsolved(&case);
+    let mut outcome = describe::checked(&case);
     outcome.method = Some(plan.method);
     outcome.notes.extend(plan.obstacle.map(|obstacle| explain::no_proof(&case, obstacle)));
     Ok(outcome)

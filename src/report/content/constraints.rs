@@ -115,7 +115,7 @@ pub fn usage(telling: Telling) -> Option<Table> {
         telling.medium == Medium::Sheet || telling.is_check() || standing(constraint) != Standing::Unknown
     };
     let all = || outcome.constraints.iter().filter(says_something);
-    let mut shown = telling.chosen(all(), |constraint| standing(constraint) as u8);
+    let mut shown = telling.chosen(all(), |constraint| if telling.is_check() { 0 } else { standing(constraint) as u8 });
     let bars = shown.iter().filter(|constraint| share(constraint).is_some()).count();
     let has_chart = telling.medium == Medium::Sheet && (2..=MOST_BARS).contains(&bars);
     // A chart reads adjacent rows.
@@ -145,7 +145,9 @@ pub fn usage(telling: Telling) -> Option<Table> {
             state,
             telling.either(remark(constraint).into(), Entry::default()),
         ];
-        table.rows.push(telling.row(&constraint.name, comparison(constraint).into_iter().chain(rest)));
+        let [value, sign, limit] = comparison(constraint);
+        let value = if telling.is_check() { Entry::default() } else { value };
+        table.rows.push(telling.row(&constraint.name, [value, sign, limit].into_iter().chain(rest)));
     }
     table.note_cut(all().count(), "constraints");
     table.picture = has_chart.then_some(Picture::Bars(bars));
