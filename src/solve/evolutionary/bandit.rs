@@ -15,7 +15,7 @@ impl Bandit {
     }
 
     pub fn choose(&self, dice: &mut Dice) -> usize {
-        if dice.share() < 0.3 {
+        if dice.share() < 0.5 {
             return dice.below(self.estimates.len());
         }
         let mut left = dice.share() * self.estimates.iter().sum::<f64>();

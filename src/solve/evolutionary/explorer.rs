@@ -110,7 +110,7 @@ impl Explorer<'_> {
     #[inline(always)]
     pub fn energies(&self) -> Lanes {
         let Kit { scores, penalties, .. } = &*self.kit;
-        let mut energies = scores.objective;
+        let mut energies = self.terrain.scorer.heights(&scores.objective);
         energies
             .iter_mut()
             .zip(&scores.violation)

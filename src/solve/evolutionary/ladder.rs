@@ -35,7 +35,7 @@ impl Ladder {
             heights: each(|lane| lane as f64),
             temperatures: [0.0; LANES],
             energies: [f64::INFINITY; LANES],
-            ends: [(thermostat, 0.005), (thermostat, 0.15)],
+            ends: [(thermostat, 0.004), (thermostat, 0.05)],
             patience,
             steps: 0,
         }

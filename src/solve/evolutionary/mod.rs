@@ -139,6 +139,9 @@ impl<'a> Search<'a> {
             (true, ..) if sweep > 100 * COSTLIEST_SWEEP => &[Refine, Anneal],
             (true, ..) | (_, true, false) => &[Refine, Anneal, Anneal, Anneal],
             (_, true, true) => &[Refine, Anneal, Evolve, Anneal],
+            _ if space.distinct.len() > space.free.len() => {
+                &[Refine, Anneal, Anneal, Temper, Anneal, Anneal, Anneal, Temper]
+            }
             (.., true) => &[Refine, Temper, Anneal, Temper, Evolve, Temper, Anneal, Temper],
             (.., false) => &[Refine, Temper, Anneal, Temper, Anneal, Temper, Anneal, Temper],
         }

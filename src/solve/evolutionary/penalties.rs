@@ -38,7 +38,7 @@ impl Penalties {
             *weight = 1.0 / typical_difference(&scorer.slacks(machine, index)).unwrap_or(1.0);
         }
         self.emphases.fill(1.0);
-        self.price = typical_difference(machine.output(0)).unwrap_or(1.0);
+        self.price = typical_difference(&scorer.heights(machine.output(0))).unwrap_or(1.0);
         self.first_price = (!is_puzzle).then_some(self.price);
     }
 
@@ -53,7 +53,7 @@ impl Penalties {
         }
         if let Some(first) = self.first_price {
             let share = is_broken.iter().filter(|&&broken| broken).count() as f64 / lanes.len() as f64;
-            let price = self.price * PRICE_STEP.powf(2.0 * (share - 0.3));
+            let price = self.price * PRICE_STEP.powf(2.0 * (share - 0.05));
             self.price = price.max(first / PRICE_RANGE).min(first * PRICE_RANGE);
         }
     }

@@ -8,6 +8,8 @@ use crate::solve::{Constraint, Problem, Relation};
 /// How many terms of a row are looked at, and how many of those that can help are compared, for one repair.
 const MOST_SCANNED: usize = 400;
 const MOST_COMPARED: usize = 100;
+/// Almost any term will do for an inequality.
+const MOST_COMPARED_FOR_LIMIT: usize = 8;
 /// Added to the miss that a repair leaves if it takes back part of the move.
 const RELUCTANCE: f64 = 1e9;
 /// The merit of a repair that leaves no miss.
@@ -148,7 +150,9 @@ impl<const WIDTH: usize> Draft<'_, WIDTH> {
             });
             compared += 1;
             let unsettled = count::<WIDTH>(|lane| (misses[lane] > 0.0) & (merits[lane] > PERFECT / 2.0));
-            if unsettled <= WIDTH / 8 || compared == MOST_COMPARED {
+            if unsettled <= WIDTH / 8
+                || compared == if row.is_equality { MOST_COMPARED } else { MOST_COMPARED_FOR_LIMIT }
+            {
                 break;
             }
         }

@@ -3,14 +3,14 @@
 use multiversion::multiversion;
 
 use super::graded::Grader;
+use super::lanes::{each, either};
 use super::rows::Rows;
 use crate::graph::Node;
 use crate::graph::tape::{LANES, Lanes, Machine, Tape};
 use crate::solve::{Constraint, Problem, Relation};
 
-/// The share of its tolerance that the search may use, for an inequality or an equality that it can repair. Given all,
-/// a continuous answer would break each binding limit by that much.
-const TOLERANCE_USED: f64 = 1e-4;
+/// For an equality that moves keep. Gains from a wider tolerance would drown those of the last digits.
+const ROW_TOLERANCE: f64 = 1e-10;
 
 pub struct Scores {
     pub objective: Lanes,
@@ -29,6 +29,8 @@ impl Default for Scores {
 /// The tape's outputs are the objective, both sides of each constraint, then the distances of logical constraints.
 pub struct Scorer {
     pub tape: Tape,
+    /// Whether the objective is never positive, as when a score is maximised.
+    is_score: bool,
     /// Each with the output that holds its distance.
     checks: Vec<(Constraint, Option<usize>)>,
 }
@@ -41,13 +43,16 @@ impl Scorer {
         let checks = problem.constraints.iter().zip(&rows.covers).map(|(constraint, &is_row)| {
             let distance = grader.grade(&mut graph, constraint);
             outputs.extend(distance);
-            let is_tightened =
-                is_continuous && constraint.tolerance > 0.0 && (is_row || constraint.relation != Relation::Equal);
-            let tolerance = constraint.tolerance * if is_tightened { TOLERANCE_USED } else { 1.0 };
+            let is_tightened = is_continuous && is_row && !constraint.is_loosened();
+            let tolerance = if is_tightened { constraint.tolerance.min(ROW_TOLERANCE) } else { constraint.tolerance };
             (Constraint { tolerance, ..*constraint }, distance.map(|_| outputs.len() - 1))
         });
         let checks = checks.collect();
-        Self { tape: Tape::compile(&graph, &outputs, problem.sampling), checks }
+        Self {
+            tape: Tape::compile(&graph, &outputs, problem.sampling),
+            is_score: graph.range(problem.objective).high <= 0.0,
+            checks,
+        }
     }
 
     pub fn constraints(&self) -> usize {
@@ -58,6 +63,19 @@ impl Scorer {
     pub fn score(&self, machine: &mut Machine, inputs: &[Lanes], weights: &[f64], scores: &mut Scores) {
         self.tape.run(machine, inputs);
         add_up(self, machine, weights, scores);
+    }
+
+    /// The objective as annealing sees it. A score goes by its logarithm: where it is a product or a ratio, the
+    /// differences among good points dwarf those among poor ones, and no one temperature would suit both.
+    #[inline(always)]
+    pub fn heights(&self, objective: &Lanes) -> Lanes {
+        // The bits of a positive number rise with its logarithm, near enough.
+        let logarithm = |x: f64| f64::from_bits(1f64.to_bits() | x.abs().to_bits() >> 11);
+        if self.is_score {
+            each(|lane| either(objective[lane] <= 0.0, -logarithm(objective[lane]), f64::INFINITY))
+        } else {
+            *objective
+        }
     }
 
     /// What varies with a constraint's graded miss, even where it holds, in the last batch that the machine scored.

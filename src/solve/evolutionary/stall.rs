@@ -4,7 +4,7 @@ use super::explorer::clearly_beats;
 use super::space::Space;
 
 /// So many independent episodes that end at the best point leave little doubt.
-const CONFIRMATIONS: u32 = 12;
+const CONFIRMATIONS: u32 = 8;
 /// The work, in simple operations, that any search is given: about a twentieth of a second.
 const LEAST_WORK: u64 = 400_000_000;
 /// The candidates without progress after which even an unconfirmed search ends, for each pair of decisions.
