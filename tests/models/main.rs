@@ -1,0 +1,98 @@
+//! The workbook convention from file to answer. The rules themselves are tested one by one in `src/model/tests`.
+
+use assert_cmd::Command;
+use rust_xlsxwriter::{DataValidation, DataValidationRule, Format, Note, Workbook, Worksheet};
+use serde_json::{Value, json};
+
+/// Cells are split at `|`, and may begin with a fill: `y:` yellow, `o:` orange, `g:` green or `b:` blue.
+fn sheet(name: &str, rows: &[&str]) -> Worksheet {
+    let mut sheet = Worksheet::new();
+    sheet.set_name(name).unwrap();
+    for (row, line) in (0..).zip(rows) {
+        for (column, typed) in (0..).zip(line.split('|').map(str::trim)) {
+            let fills = [("y:", "#FFFF00"), ("o:", "#FF9933"), ("g:", "#C6EFCE"), ("b:", "#BDD7EE")];
+            let filled = |(mark, fill)| Some((typed.strip_prefix(mark)?, Format::new().set_background_color(fill)));
+            let (typed, format) = fills.into_iter().find_map(filled).unwrap_or((typed, Format::new()));
+            match typed.parse::<f64>() {
+                Ok(number) => sheet.write_with_format(row, column, number, &format),
+                Err(_) if typed.starts_with('=') => sheet.write_formula_with_format(row, column, typed, &format),
+                Err(_) => sheet.write_with_format(row, column, typed, &format),
+            }
+            .unwrap();
+        }
+    }
+    sheet
+}
+
+/// The models in the JSON of a run.
+fn solve(sheets: impl IntoIterator<Item = Worksheet>, names: &[(&str, &str)], flags: &[&str]) -> Vec<Value> {
+    let (folder, mut workbook) = (tempfile::tempdir().unwrap(), Workbook::new());
+    sheets.into_iter().for_each(|sheet| workbook.push_worksheet(sheet));
+    for (name, formula) in names {
+        workbook.define_name(*name, formula).unwrap();
+    }
+    let path = folder.path().join("model.xlsx");
+    workbook.save(&path).unwrap();
+    let output = Command::cargo_bin("sheetsolve").unwrap().arg(path).arg("--json").args(flags).output().unwrap();
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(0), "{result}");
+    result["models"].as_array().unwrap().clone()
+}
+
+#[track_caller]
+fn assert_answer(model: &Value, expected: Value) {
+    let plain = |value: &Value| value.as_f64().map_or(value.clone(), |number| json!(number));
+    let found: Vec<_> =
+        model["decisions"].as_array().unwrap().iter().map(|decision| plain(&decision["value"])).collect();
+    assert_eq!(found, expected.as_array().unwrap().iter().map(plain).collect::<Vec<_>>(), "{model}");
+}
+
+#[test]
+fn validations_notes_and_labels_shape_the_answer() {
+    let rows = ["Guards | y:0 | b:4", "Weapon | y:Axe", "Pay (0-50, step 15) | y:", "Might | o:=B1+LEN(B2)+B3"];
+    let mut keep = sheet("Keep", &rows);
+    let below_limit = DataValidation::new().allow_whole_number_formula(DataValidationRule::LessThan("=C1".into()));
+    keep.add_data_validation(0, 1, 0, 1, &below_limit).unwrap();
+    let weapons = DataValidation::new().allow_list_strings(&["Axe", "Halberd", "Sword"]).unwrap();
+    keep.add_data_validation(1, 1, 1, 1, &weapons).unwrap();
+    keep.insert_note(3, 1, &Note::new("Maximise this")).unwrap();
+    assert_answer(&solve([keep], &[], &[])[0], json!([3, "Halberd", 45]));
+}
+
+#[test]
+fn a_later_model_takes_an_earlier_answer_as_given() {
+    let mine = sheet("Mine", &["Ore (0-7) | y:0", "Maximise | o:=B1"]);
+    let forge = sheet("Forge", &["Swords (0-9) | y:0", "Gap (aim for 0) | o:=Mine!B1-2*B1"]);
+    assert_answer(&solve([mine, forge], &[], &[])[1], json!([3.5]));
+}
+
+#[test]
+fn a_verdict_must_pass_and_a_cheap_wish_is_broken() {
+    let rows = [
+        "Count | y:0",
+        "Maximise | o:=10*B1",
+        r#"Room | g:=IF(B1>6,"Too many","OK")"#,
+        "Quiet (penalty 5) | =B1 | <= | b:2",
+    ];
+    assert_answer(&solve([sheet("Inn", &rows)], &[], &[])[0], json!([6]));
+}
+
+#[test]
+fn a_locked_place_is_not_given_again() {
+    let rows = ["| Place (all different)", "Ann | y:1", "Bo | y:3", "Cy | y:2", "", "Maximise | o:=9*B2+B4"];
+    assert_answer(&solve([sheet("Race", &rows)], &[], &["--lock", "Bo"])[0], json!([2, 1]));
+}
+
+#[test]
+fn a_saved_lower_bound_may_be_negative() {
+    let names = [
+        ("Plan!solver_adj", "=Plan!$A$1:$B$1"),
+        ("Plan!solver_opt", "=Plan!$C$1"),
+        ("Plan!solver_typ", "=2"),
+        ("Plan!solver_num", "=1"),
+        ("Plan!solver_lhs1", "=Plan!$A$1"),
+        ("Plan!solver_rel1", "=3"),
+        ("Plan!solver_rhs1", "=-4"),
+    ];
+    assert_answer(&solve([sheet("Plan", &["1 | 1 | =A1+B1"])], &names, &[])[0], json!([-4, 0]));
+}
