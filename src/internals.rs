@@ -1,5 +1,6 @@
 //! Entry points for the benchmarks and fuzz targets. Not part of the stable API.
 
+pub use crate::formula::fuzzing::evaluate_formula;
 pub use crate::model::fuzzing::{read_label, read_saved_names};
 use crate::workbook::{self, Area, CellId, Edits, ReadError, Value};
 

@@ -1,5 +1,20 @@
 //! Solves the decision model in a spreadsheet, and proves the optimum where that is possible.
-#![allow(dead_code, unused_imports)]
+//!
+//! ```
+//! use sheetsolve::{Options, Status, Workbook};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let copy = folder.path().join("supertank.solved.xlsx");
+//! let workbook = Workbook::open("sample-workbooks/supertank.xlsx")?;
+//! let mut options = Options::default();
+//! options.set.push("E13=60".into());
+//!
+//! let solved = workbook.solve(&options)?;
+//! let tank = &solved.outcomes()[0];
+//! assert_eq!((tank.status(), tank.target_value()), (Some(Status::Optimal), Some(89.0)));
+//! solved.save(copy)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod formula;
 mod graph;

@@ -7,8 +7,10 @@ mod dependencies;
 mod engine;
 mod fault;
 mod functions;
+#[cfg(feature = "internals")]
+pub mod fuzzing;
 mod syntax;
-#[cfg(test)]
+#[cfg(any(test, feature = "internals"))]
 pub mod testing;
 mod wildcard;
 

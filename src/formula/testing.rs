@@ -1,9 +1,9 @@
-//! Small workbooks for tests.
+//! Small workbooks for tests and fuzzing.
 
 use crate::workbook::{Cell, CellId, Formula, FormulaKind, Sheet, Value, Workbook};
 
 pub fn at(address: &str) -> CellId {
-    CellId::parse(0, address).unwrap()
+    CellId::parse(0, address).unwrap_or(CellId::new(0, 0, 0))
 }
 
 /// One sheet, each cell as it would be typed.

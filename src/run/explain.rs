@@ -224,5 +224,16 @@ pub fn caveats(case: &Case, checked: &Checked) -> Vec<String> {
     let fraction = (0..checked.values.len()).find(is_fraction).map(|index| {
         format!("The answer for {} is a fraction. If it must be whole, add (whole) to its label; (fractional) says that it need not.", spelled(&decision(case, index)))
     });
-    borderline.into_iter().chain(fraction).collect()
+    let is_far = |&index: &usize| {
+        let variable = case.problem.variables[index];
+        (variable.high - variable.low).is_infinite()
+            && matches!(checked.values[index], Value::Number(value) if value.abs() >= 1e15)
+    };
+    let far = (0..checked.values.len()).find(is_far).map(|index| {
+        format!(
+            "The answer for {} is very large. If nothing limits it, add a range to its label.",
+            spelled(&decision(case, index))
+        )
+    });
+    [borderline, fraction, far].into_iter().flatten().collect()
 }

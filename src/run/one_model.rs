@@ -75,7 +75,7 @@ pub fn solve<'a>(
         studies.tradeoff = tradeoff.and_then(|(_, other, goal)| study::tradeoff(&case, &solution, other, goal));
         studies.flips = (!requests.flips.is_empty()).then(|| study::flips(&case, &answer.decisions, &requests.flips));
     }
-    add_balance(&case, &solution, &mut outcome);
+    add_balance(&case, &solution, answer.as_ref(), &mut outcome);
     outcome.seconds = began.elapsed().as_secs_f64();
     Ok((outcome, answer.map(|answer| Answered { case, solution, answer })))
 }
@@ -103,10 +103,13 @@ fn add_side_studies(case: &Case, solution: &Solution, status: Status, outcome: &
     outcome.unique = best.and_then(|best| study::is_unique(case, best, &mut budget));
 }
 
-fn add_balance(case: &Case, solution: &Solution, outcome: &mut Outcome) {
+fn add_balance(case: &Case, solution: &Solution, plain: Option<&Answer>, outcome: &mut Outcome) {
     let studies = &mut outcome.studies;
     let swept = studies.sweep.iter().flat_map(|sweep| &sweep.points).filter_map(|point| point.answer.as_ref());
-    let answers: Vec<&Answer> = swept.chain(studies.alternatives.iter().flat_map(|found| &found.answers)).collect();
+    let mut answers: Vec<&Answer> = swept.chain(studies.alternatives.iter().flat_map(|found| &found.answers)).collect();
+    answers.extend(
+        plain.filter(|plain| !answers.is_empty() && answers.iter().all(|other| other.decisions != plain.decisions)),
+    );
     studies.balance = (!answers.is_empty()).then(|| study::balance(case, solution, &answers));
 }
 

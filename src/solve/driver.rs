@@ -142,15 +142,24 @@ fn solve_group(problem: &Problem, forced: Option<Method>, control: &Control) -> 
 
 /// The variables that a search drove far out, if going further still keeps paying at least as well.
 fn runs_away(problem: &Problem, solution: &Solution) -> Vec<usize> {
-    let Some(best) = solution.feasible().filter(|best| best.objective < -FAR) else { return Vec::new() };
+    let Some(best) = solution.feasible() else { return Vec::new() };
     let is_far = |&index: &usize| {
         let (variable, value) = (problem.variables[index], best.point[index]);
         value.abs() > FAR && if value > 0.0 { variable.high } else { variable.low }.is_infinite()
     };
     let far: Vec<usize> = (0..best.point.len()).filter(is_far).collect();
-    let mut further = best.point.clone();
-    far.iter().for_each(|&index| further[index] *= 1e6);
-    let further = problem.score(&further);
-    let overflows = best.objective < -1e100 && further.objective.is_infinite();
-    if overflows || (further.is_feasible() && further.objective < 2.0 * best.objective) { far } else { Vec::new() }
+    if far.is_empty() {
+        return far;
+    }
+    let scaled = |factor: f64| {
+        let mut point = best.point.clone();
+        far.iter().for_each(|&index| point[index] *= factor);
+        problem.score(&point)
+    };
+    let (nearer, further) = (scaled(1e-6), scaled(1e6));
+    let (gained, would_gain) = (nearer.objective - best.objective, best.objective - further.objective);
+    let keeps_paying = further.is_feasible()
+        && would_gain > 1e-6
+        && (would_gain >= 0.99 * gained || would_gain > best.objective.abs());
+    if keeps_paying || (best.objective < -1e100 && further.objective.is_infinite()) { far } else { Vec::new() }
 }

@@ -6,6 +6,8 @@ mod case;
 mod conflict;
 mod flip;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tradeoff;
 mod worth;
 

@@ -1,15 +1,19 @@
 //! The workbook convention from file to answer. The rules themselves are tested one by one in `src/model/tests`.
 
 use assert_cmd::Command;
+use calamine::Reader;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rust_xlsxwriter::utility::row_col_to_cell;
 use rust_xlsxwriter::{DataValidation, DataValidationRule, Format, Note, Workbook, Worksheet};
 use serde_json::{Value, json};
 
 /// Cells are split at `|`, and may begin with a fill: `y:` yellow, `o:` orange, `g:` green or `b:` blue.
-fn sheet(name: &str, rows: &[&str]) -> Worksheet {
+fn sheet(name: &str, rows: &[impl AsRef<str>]) -> Worksheet {
     let mut sheet = Worksheet::new();
     sheet.set_name(name).unwrap();
     for (row, line) in (0..).zip(rows) {
-        for (column, typed) in (0..).zip(line.split('|').map(str::trim)) {
+        for (column, typed) in (0..).zip(line.as_ref().split('|').map(str::trim)) {
             let fills = [("y:", "#FFFF00"), ("o:", "#FF9933"), ("g:", "#C6EFCE"), ("b:", "#BDD7EE")];
             let filled = |(mark, fill)| Some((typed.strip_prefix(mark)?, Format::new().set_background_color(fill)));
             let (typed, format) = fills.into_iter().find_map(filled).unwrap_or((typed, Format::new()));
@@ -95,4 +99,64 @@ fn a_saved_lower_bound_may_be_negative() {
         ("Plan!solver_rhs1", "=-4"),
     ];
     assert_answer(&solve([sheet("Plan", &["1 | 1 | =A1+B1"])], &names, &[])[0], json!([-4, 0]));
+}
+
+#[test]
+fn a_model_gives_the_same_answer_wherever_it_stands() {
+    let rows = [
+        "Item | Worth | Weight | Count (0-4, whole)",
+        "Sword | b:5 | b:4 | y:0",
+        "Shield | b:3 | b:3 | y:",
+        "",
+        "Load | =SUMPRODUCT(@C2:@C3,@D2:@D3) | <= | b:10",
+        "Armed | g:=@D2>0",
+        "Worth (maximise) | o:=SUMPRODUCT(@B2:@B3,@D2:@D3)+IF(@D3>=2,1,0)",
+    ];
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(7);
+    for _ in 0..12 {
+        let (down, across) = (dice.random_range(0..140), dice.random_range(0..60));
+        let shifted = |reference: &str| {
+            let [column, row, ..] = *reference.as_bytes() else { unreachable!() };
+            row_col_to_cell(u32::from(row - b'1') + down, u16::from(column - b'A') + across) + &reference[2..]
+        };
+        let moved = rows.map(|row| {
+            let mut pieces = row.split('@');
+            "|".repeat(across.into()) + pieces.next().unwrap() + &pieces.map(shifted).collect::<String>()
+        });
+        let rows = [vec![String::new(); down as usize], moved.into()].concat();
+        assert_answer(&solve([sheet("Pack", &rows)], &[], &[])[0], json!([1, 2]));
+    }
+}
+
+#[test]
+fn values_on_other_sheets_are_made_fresh() {
+    let (folder, mut workbook) = (tempfile::tempdir().unwrap(), Workbook::new());
+    workbook.push_worksheet(sheet("Mine", &["Ore (0-7) | y:0", "Maximise | o:=B1"]));
+    workbook.push_worksheet(sheet("Notes", &["=Mine!B2*2 | =3+4 | =LOOT(Mine!B1)"]));
+    let [input, output] = ["model.xlsx", "model.solved.xlsx"].map(|name| folder.path().join(name));
+    workbook.save(&input).unwrap();
+    Command::cargo_bin("sheetsolve").unwrap().arg(input).assert().success();
+    let notes = calamine::open_workbook_auto(output).unwrap().worksheet_range("Notes").unwrap();
+    assert_eq!(notes.used_cells().map(|(.., value)| value.to_string()).collect::<Vec<_>>(), ["14", "7"]);
+}
+
+#[test]
+fn an_earlier_saved_model_reports_what_a_later_one_left_it() {
+    let [first, second] = [sheet("First", &["0 | =A1+Second!A1"]), sheet("Second", &["0 | =A1"])];
+    let names = ["First", "Second"].map(|name| {
+        let cell = |address| format!("={name}!{address}");
+        [
+            ("adj", cell("$A$1")),
+            ("opt", cell("$B$1")),
+            ("num", "=1".into()),
+            ("lhs1", cell("$A$1")),
+            ("rel1", "=1".into()),
+            ("rhs1", "=3".into()),
+        ]
+        .map(|(key, formula)| (format!("{name}!solver_{key}"), formula))
+    });
+    let names: Vec<(&str, &str)> =
+        names.iter().flatten().map(|(name, formula)| (name.as_str(), formula.as_str())).collect();
+    let models = solve([first, second], &names, &[]);
+    assert_eq!((&models[0]["status"], &models[0]["target"]["value"]), (&json!("best-found"), &json!(6)));
 }

@@ -14,6 +14,7 @@ mod army;
 mod blank;
 mod colony;
 mod features;
+mod libreoffice;
 mod methods;
 mod puzzles;
 mod pvp;

@@ -64,6 +64,7 @@ impl Mip {
                 Some(_) => encode::encode(&errors::without_errors(&tabulate::tabulated(problem)), most_added_columns)?,
                 None => encode::encode(problem, most_added_columns)?,
             };
+            program.add_totals();
             let largest_switch = bounds::shrink_switches(&mut program);
             Ok(Self::of(program, largest_switch))
         };

@@ -10,6 +10,7 @@ pub type Form = Affine<usize>;
 
 /// Finer lattices than this are as good as continuous to the solver.
 const LARGEST_DENOMINATOR: u64 = 100_000;
+const MOST_PRICES: usize = 6;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Column {
@@ -160,6 +161,22 @@ impl Program {
 
     pub fn has_integers(&self) -> bool {
         self.columns.iter().any(Column::is_integer)
+    }
+
+    /// Where the objective has only a few prices, gives each an integer column for the total bought at that price.
+    /// Branching on a total moves the bound, while branching on its parts only trades one for another.
+    pub fn add_totals(&mut self) {
+        let mut terms = self.objective.terms.clone();
+        terms.retain(|&(column, _)| self.columns[column].is_integer());
+        terms.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let prices: Vec<&[(usize, f64)]> = terms.chunk_by(|a, b| a.1 == b.1).collect();
+        for alike in prices.iter().filter(|alike| (2..=MOST_PRICES).contains(&prices.len()) && alike.len() > 3) {
+            let sum = Form { terms: alike.iter().map(|&(column, _)| (column, 1.0)).collect(), constant: 0.0 };
+            let total = self.add_column(Column::integer(-self.highest(&-&sum), self.highest(&sum)));
+            let difference = &total - &sum;
+            self.objective = Form::sum([(&self.objective, 1.0), (&difference, alike[0].1)]);
+            self.add_row(difference, Sense::Zero);
+        }
     }
 
     /// The most that a form can be within its columns' bounds.

@@ -1,0 +1,98 @@
+use super::{assert_close, flags, try_case, with_case};
+use crate::formula::testing::at;
+use crate::options::{Goal, Options};
+use crate::outcome::{Forcing, Named, Worth};
+use crate::study::{SideBudget, alternatives, balance, conflict, fixes, flips, is_unique, tradeoff, worths};
+
+/// Swords are worth 5 and weigh 4; shields are worth 3 and weigh 3; 10 can be carried. The best is 1 and 2, for 11.
+const PACK: [(&str, &str); 5] =
+    [("B1", "5"), ("B2", "3"), ("C1", "10"), ("D1", "=4*A1+3*A2+9*A3"), ("Z1", "=B1*A1+B2*A2+A3")];
+
+fn pack() -> Options {
+    flags(Goal::Max, &["A1:A3=whole"], &["D1<=C1"])
+}
+
+#[test]
+fn a_conflict_is_minimal_and_its_fixes_are_the_least() {
+    let options = flags(Goal::Max, &["A1:A2=0..99,whole"], &["A1<=50", "A1+A2>=30", "A2>=1", "2*A1+3*A2<=40"]);
+    with_case(&[("Z1", "=A1")], &options, |case| {
+        assert_eq!(conflict(case), [1, 3]);
+        assert_eq!(
+            fixes(case, &[1, 3]).iter().map(|fix| (fix.source, fix.excess)).collect::<Vec<_>>(),
+            [(3, 21.0), (1, 11.0)]
+        );
+    });
+}
+
+#[test]
+fn alternatives_come_best_first_and_end_when_none_is_left() {
+    with_case(&PACK, &pack(), |case| {
+        let found = alternatives(case, &case.solve(&case.problem), 20);
+        assert_eq!(
+            found.answers.iter().map(|answer| answer.target.unwrap()).collect::<Vec<_>>(),
+            [11.0, 10.0, 9.0, 8.0, 6.0, 5.0, 3.0, 1.0, 0.0]
+        );
+        assert!(found.proved);
+    });
+}
+
+#[test]
+fn ties_are_noticed() {
+    for (target, domain, unique) in [
+        ("=2*A1+A2", "whole", true),
+        ("=A1+A2", "whole", false),
+        ("=2*A1+A2", "fractional", true),
+        ("=A1+A2", "fractional", false),
+    ] {
+        with_case(&[("Z1", target)], &flags(Goal::Max, &[&format!("A1:A2={domain}")], &["A1+A2<=4"]), |case| {
+            let plain = case.solve(&case.problem);
+            assert_eq!(
+                is_unique(case, plain.feasible().unwrap(), &mut SideBudget::new(case, &plain)),
+                Some(unique),
+                "{target} {domain}"
+            );
+        });
+    }
+}
+
+#[test]
+fn one_more_unit_and_one_forced_choice_are_priced() {
+    with_case(&PACK, &pack(), |case| {
+        let plain = case.solve(&case.problem);
+        let worth = worths(case, &plain, &mut SideBudget::new(case, &plain)).limits[0];
+        assert!(matches!(worth, Some(Worth::Resolved { step: 1.0, change: Some(2.0) })), "{worth:?}");
+        let answer = case.answer(&plain.feasible().unwrap().point).unwrap();
+        let rows: Vec<_> = balance(case, &plain, &[&answer]).iter().map(|row| (row.taken, row.forcing)).collect();
+        assert_eq!(rows, [(1, None), (1, None), (0, Some(Forcing::Costs(10.0)))]);
+    });
+}
+
+#[test]
+fn a_flip_is_the_nearest_value_that_changes_the_answer() {
+    with_case(&PACK, &pack(), |case| {
+        let answer = case.answer(&case.solve(&case.problem).feasible().unwrap().point).unwrap();
+        let ends = |value| {
+            let [flip] = &flips(case, &answer.decisions, &[(at("B1"), Named::default(), value)])[..] else {
+                unreachable!()
+            };
+            [&flip.down, &flip.up].map(|change| change.as_ref().unwrap().at)
+        };
+        // At 3 and at 6 it ties.
+        assert_eq!(ends(5.0), [2.0, 7.0]);
+        assert_eq!(ends(5.5), [2.999, 6.001]);
+    });
+}
+
+#[test]
+fn a_continuous_frontier_is_evenly_spaced_from_end_to_end() {
+    let cells = [("D1", "=A1+A2"), ("Z1", "=3*A1+A2")];
+    let frontier = try_case(&cells, &flags(Goal::Max, &["A1:A2=0..49,fractional"], &[]), Some(at("D1")), |case| {
+        tradeoff(case, &case.solve(&case.problem), Named::default(), Goal::Min).unwrap().points
+    });
+    let frontier = frontier.unwrap();
+    assert_eq!(frontier.len(), 50);
+    for (step, (spent, answer)) in frontier.iter().enumerate() {
+        assert_close(*spent, 98.0 - 2.0 * step as f64);
+        assert_close(answer.target.unwrap(), spent + 2.0 * spent.min(49.0));
+    }
+}
