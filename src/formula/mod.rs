@@ -19,7 +19,7 @@ pub use coerce::{general_format, parse_number, to_text};
 pub use dependencies::{CellSet, Dependencies, Walk};
 pub use engine::{Engine, cell_of};
 pub use fault::Fault;
-pub use syntax::{Comparison, Expression, Formulas, References};
+pub use syntax::{Comparison, Expression, Formulas};
 
 /// Values that stand in for what the file holds.
 pub type Contents = std::collections::BTreeMap<crate::workbook::CellId, crate::workbook::Value>;

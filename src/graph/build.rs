@@ -82,12 +82,6 @@ impl Graph {
         self.unary(Unary::Not, logical)
     }
 
-    /// Whether the number is other than 0.
-    pub fn truth(&mut self, x: Node) -> Node {
-        let zero = self.with_constant(Binary::Equal, x, 0.0);
-        self.not(zero)
-    }
-
     pub fn sum(&mut self, terms: impl IntoIterator<Item = Node>) -> Node {
         let zero = self.constant(0.0);
         terms.into_iter().fold(zero, |sum, term| self.binary(Binary::Add, sum, term))

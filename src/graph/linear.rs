@@ -61,11 +61,3 @@ pub fn expand(graph: &Graph, sum: impl IntoIterator<Item = (Node, f64)>, keep: i
     form.terms.reverse();
     form
 }
-
-/// The node as a linear function of the inputs, if it is one.
-pub fn affine_form(graph: &Graph, node: Node) -> Option<Affine> {
-    let form = expand(graph, [(node, 1.0)], |_| false);
-    let input =
-        |(node, weight)| if let Op::Input(index) = graph.op(node) { Some((index as usize, weight)) } else { None };
-    Some(Affine { terms: form.terms.into_iter().map(input).collect::<Option<_>>()?, constant: form.constant })
-}

@@ -127,11 +127,6 @@ impl<'a> Label<'a> {
     }
 }
 
-/// One cell's label, as it is shown to the user. For many cells, keep a [`Labels`].
-pub fn label_of(workbook: &Workbook, cell: CellId) -> String {
-    Labels::new(&Formulas::new(workbook), &Contents::new()).shown(cell)
-}
-
 /// The goal that a cell's own note and labels ask for.
 pub fn goal_of(workbook: &Workbook, cell: CellId) -> Option<Goal> {
     Labels::new(&Formulas::new(workbook), &Contents::new()).of(cell).goal().ok().map(|reading| reading.goal)

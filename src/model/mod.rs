@@ -27,7 +27,7 @@ mod words;
 pub use compile::{Checked, Coding, Compiled, sense};
 pub use decisions::Allowed;
 pub use find::{Broken, Findings, find};
-pub use labels::{Labels, goal_of, label_of};
+pub use labels::{Labels, goal_of};
 pub use locate::{locate, locate_inputs};
 
 use crate::formula::Expression;

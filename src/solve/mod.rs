@@ -15,7 +15,7 @@ mod turns;
 
 pub use control::{Control, Progress};
 pub use driver::{plan, solve};
-pub use mip::{Sensitivity, sensitivity};
+pub use mip::sensitivity;
 pub use narrow::stated_bounds;
 pub use problem::{Candidate, Constraint, Problem, Relation, TOLERANCE, Variable};
 pub use solution::{Obstacle, ObstacleKind, Solution, Work};

@@ -11,7 +11,7 @@ mod value;
 
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};
 pub use package::Package;
-pub use patch::{Edits, WriteError, write_atomically};
+pub use patch::{Edits, write_atomically};
 pub use read::{ReadError, from_bytes, open};
 pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, Validation, ValidationKind, ValidationOperator};
 pub use value::{ErrorKind, Value};

@@ -9,7 +9,6 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-pub use inspect::References;
 pub use tree::{Comparison, Expression, Operator, Tree};
 
 use super::fault::{Fault, FaultKind};

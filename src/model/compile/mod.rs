@@ -29,7 +29,6 @@ pub struct Compiled<'a> {
     pub problem: Problem,
     pub domains: Vec<Domain>,
     pub codings: Vec<Coding>,
-    pub target: Option<Node>,
     /// One per constraint.
     pub tests: Vec<Test>,
     /// The value of the cell that was asked for beside the target.

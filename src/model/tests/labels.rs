@@ -1,7 +1,7 @@
 use super::kit::*;
 use crate::formula::Formulas;
 use crate::graph::Statistic;
-use crate::model::{goal_of, label_of, locate, locate_inputs};
+use crate::model::{Labels, goal_of, locate, locate_inputs};
 use crate::workbook::CellId;
 
 const TANK: &str = "
@@ -25,13 +25,19 @@ fn labels_are_tidy_and_name_row_and_column_in_a_table() {
 #[test]
 fn labels_skip_decisions_and_signs_and_follow_copied_text() {
     let book = book("Mage | y:Ice | y:No | <= | 3 ;; =A1 | | | | | 1").list("B1", r#""Ice,Fire""#);
-    assert_eq!(["E1", "F2"].map(|cell| label_of(&book.workbook, at(cell))), ["Mage", "Mage"]);
+    assert_eq!(
+        ["E1", "F2"].map(|cell| Labels::new(&Formulas::new(&book.workbook), &Default::default()).shown(at(cell))),
+        ["Mage", "Mage"]
+    );
 }
 
 #[test]
 fn a_name_or_a_note_labels_a_cell_that_has_no_text() {
     let book = book("1 | 2 | 3").name("Top_speed", "S!$A$1").note("B1", "Armour\nof the hull");
-    assert_eq!(["A1", "B1", "C1"].map(|cell| label_of(&book.workbook, at(cell))), ["Top_speed", "Armour", ""]);
+    assert_eq!(
+        ["A1", "B1", "C1"].map(|cell| Labels::new(&Formulas::new(&book.workbook), &Default::default()).shown(at(cell))),
+        ["Top_speed", "Armour", ""]
+    );
 }
 
 #[test]

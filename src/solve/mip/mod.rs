@@ -17,7 +17,7 @@ mod realise;
 mod sensitivity;
 mod tabulate;
 
-pub use sensitivity::{Sensitivity, sensitivity};
+pub use sensitivity::sensitivity;
 
 use super::narrow::narrowed;
 use super::{Control, Obstacle, ObstacleKind, Problem, Solution, Work};
