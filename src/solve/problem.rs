@@ -39,16 +39,6 @@ pub enum Relation {
     Equal,
 }
 
-impl Relation {
-    pub fn comparison(self) -> Binary {
-        match self {
-            Self::AtMost => Binary::AtMost,
-            Self::Below => Binary::Below,
-            Self::Equal => Binary::Equal,
-        }
-    }
-}
-
 /// A condition that is no relation, such as an OR, is its logical node `Equal` to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Constraint {

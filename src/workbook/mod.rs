@@ -12,7 +12,9 @@ mod value;
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};
 pub use package::Package;
 pub use patch::{Edits, write_atomically};
-pub use read::{ReadError, from_bytes, open};
+pub use read::open;
+#[cfg(any(test, feature = "internals"))]
+pub use read::{ReadError, from_bytes};
 pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, Validation, ValidationKind, ValidationOperator};
 pub use value::{ErrorKind, Value};
 

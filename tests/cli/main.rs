@@ -1,5 +1,5 @@
 //! The command, end to end, in temporary folders.
-#![allow(clippy::unwrap_used, clippy::panic)]
+#![cfg(test)]
 
 mod arguments;
 mod desk;

@@ -1,4 +1,5 @@
 //! The workbook convention from file to answer. The rules themselves are tested one by one in `src/model/tests`.
+#![cfg(test)]
 
 use assert_cmd::Command;
 use calamine::Reader;

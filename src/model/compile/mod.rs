@@ -89,18 +89,7 @@ impl<'a> Compiled<'a> {
             )));
         }
         let tests = lowered.tests.into_iter().map(|(test, _)| test).collect();
-        Ok(Self {
-            formulas,
-            model,
-            contents,
-            problem,
-            domains,
-            codings,
-            target: lowered.target,
-            tests,
-            watched,
-            excused,
-        })
+        Ok(Self { formulas, model, contents, problem, domains, codings, tests, watched, excused })
     }
 
     pub fn sense(&self) -> f64 {

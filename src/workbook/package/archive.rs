@@ -47,11 +47,6 @@ impl Archive {
         self.entries.get(&part_key(part)).copied().ok_or_else(|| Damage::new(part, "is missing"))
     }
 
-    /// The [`part_key`] of every entry.
-    pub fn parts(&self) -> impl Iterator<Item = &str> {
-        self.entries.keys().map(String::as_str)
-    }
-
     pub fn bytes(&self, part: &str) -> Result<Vec<u8>, Damage> {
         let mut zip = self.zip();
         let mut entry = zip.by_index(self.index(part)?).map_err(|error| Damage::unreadable(part, error))?;
