@@ -2,6 +2,8 @@
 
 pub use crate::formula::fuzzing::evaluate_formula;
 pub use crate::model::fuzzing::{read_label, read_saved_names};
+pub mod search;
+
 use crate::workbook::{self, Area, CellId, Edits, ReadError, Value};
 
 /// Reads a file that may be damaged, and writes a copy with this report and new values in the last sheet's corner.

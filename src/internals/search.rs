@@ -1,0 +1,87 @@
+//! A workbook's model as the tape and the search see it.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crate::formula::Formulas;
+use crate::graph::tape::{LANES, Lanes, Tape};
+use crate::options::Options;
+use crate::solve::evolutionary::Search;
+use crate::solve::{Control, Problem};
+use crate::study::Case;
+use crate::{model, workbook};
+
+/// A compiled model.
+pub struct Compiled {
+    problem: Problem,
+    /// From the objective to the target.
+    sense: f64,
+}
+
+/// How a search ended.
+pub struct Searched {
+    /// The best point.
+    pub point: Vec<f64>,
+    /// Its target, if it is feasible.
+    pub target: Option<f64>,
+    /// Whether that is as good as was asked for.
+    pub succeeded: bool,
+    /// Scored in all.
+    pub candidates: u64,
+    /// Compiling the tape included.
+    pub time: Duration,
+}
+
+impl Compiled {
+    /// The model on one sheet.
+    pub fn open(path: &Path, sheet: &str) -> anyhow::Result<Self> {
+        let (book, _) = workbook::open(path)?;
+        let (formulas, options) = (Formulas::new(&book), Options { sheet: Some(sheet.into()), ..Options::default() });
+        let found = model::find(&formulas, &options, false)?;
+        let Some(Ok(model)) = found.models.first() else { anyhow::bail!("{sheet} has no usable model") };
+        let case = Case::new(&formulas, model, found.contents.clone(), &options, None)?;
+        Ok(Self { sense: case.sense(), problem: case.problem.clone() })
+    }
+
+    /// Searches on the current thread pool until it stalls, runs out of time or reaches the goal.
+    pub fn search(&self, seed: u64, time_limit: Duration, goal: Option<f64>) -> Searched {
+        let (began, control) = (Instant::now(), Control::unattended(seed, time_limit));
+        let mut search = Search::new(&self.problem, seed);
+        let objective = |search: &Search| search.best().filter(|best| best.is_feasible()).map(|best| best.objective);
+        let succeeded = |search: &Search| objective(search).zip(goal).is_some_and(|(x, goal)| x <= goal * self.sense);
+        while !(succeeded(&search) || search.has_stalled() || control.must_stop()) {
+            search.run(1, &control);
+        }
+        Searched {
+            point: search.best().map_or(Vec::new(), |best| best.point.clone()),
+            target: objective(&search).map(|objective| objective * self.sense),
+            succeeded: succeeded(&search),
+            candidates: search.evaluations(),
+            time: began.elapsed(),
+        }
+    }
+
+    /// A batch of points up to two steps from this one in a few decisions, as a search would try.
+    pub fn neighbours(&self, point: &[f64]) -> Vec<Vec<f64>> {
+        let neighbour = |lane: u32| {
+            let moved = (0..).zip(&self.problem.variables).zip(point).map(|((index, variable), value)| {
+                let step = (40.0 * self.problem.sampling.draw(index, lane)).floor() - 2.0;
+                variable.nearest(if step <= 2.0 { value + step } else { *value })
+            });
+            moved.collect()
+        };
+        (0..LANES as u32).map(neighbour).collect()
+    }
+
+    /// A function that runs the tape, constraints included, on a batch of neighbours, and gives their targets.
+    pub fn tape(&self, points: &[Vec<f64>]) -> impl FnMut() -> Lanes + use<> {
+        let Problem { graph, variables, sampling, .. } = &self.problem;
+        let tape = Tape::compile(graph, &self.problem.roots().collect::<Vec<_>>(), *sampling);
+        let inputs: Vec<Lanes> = (0..variables.len()).map(|at| std::array::from_fn(|lane| points[lane][at])).collect();
+        let (mut machine, sense) = (tape.machine(), self.sense);
+        move || {
+            tape.run(&mut machine, &inputs);
+            machine.output(0).map(|objective| objective * sense)
+        }
+    }
+}
