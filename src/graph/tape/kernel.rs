@@ -28,13 +28,13 @@ const CHUNK: usize = 16;
 
 /// Repeats an expression for each of these variants, with the variant as a constant.
 macro_rules! specialised {
-    ($value:expr, $kind:ident::{$($variant:ident),+} as $name:ident => $body:expr $(, $rest:pat => $otherwise:expr)?) => {
+    ($value:expr, $kind:ident::{$($variant:ident),+} as $name:ident => $body:expr, $rest:pat => $otherwise:expr) => {
         match $value {
             $($kind::$variant => {
                 const $name: $kind = $kind::$variant;
                 $body
             })+
-            $($rest => $otherwise)?
+            $rest => $otherwise
         }
     };
 }
@@ -166,8 +166,12 @@ pub fn unary(kind: Unary) -> Kernel {
 }
 
 pub fn binary(kind: Binary, minding_errors: bool) -> Kernel {
-    specialised!(kind, Binary::{Add, Subtract, Multiply, Divide, Modulo, Min, Max, Equal, Below, AtMost, And, Or} as KIND =>
-        if minding_errors { map::<_, 2>(|a, b, _, _| KIND.apply(a, b)) } else { map::<_, 2>(|a, b, _, _| KIND.apply_to_numbers(a, b)) },
+    specialised!(kind,
+        Binary::{Add, Subtract, Multiply, Divide, Modulo, Min, Max, Equal, Below, AtMost, And, Or} as KIND =>
+            match minding_errors {
+                true => map::<_, 2>(|a, b, _, _| KIND.apply(a, b)),
+                false => map::<_, 2>(|a, b, _, _| KIND.apply_to_numbers(a, b)),
+            },
         Binary::Power => map_slowly(|[a, b]| Binary::Power.apply(a, b)))
 }
 

@@ -4,6 +4,7 @@
 //! every other node, `schedule` orders the kernels, `program` gives them registers, and `trials` repeats the
 //! random part.
 
+mod division;
 mod kernel;
 mod memo;
 mod plan;

@@ -16,7 +16,13 @@ pub enum Leaf {
     Constant(f64),
     Earlier(usize),
     Draw(usize),
-    Remembered { memo: usize, column: usize, key: Node },
+    /// The earlier result at a position that is drawn.
+    EarlierByDraw(usize),
+    Remembered {
+        memo: usize,
+        column: usize,
+        key: Node,
+    },
 }
 
 pub type Leaves = FxHashMap<Node, Leaf>;
@@ -99,6 +105,9 @@ impl Planner<'_> {
         match (self.leaves.get(&node), op) {
             (Some(&Leaf::Constant(value)), _) => constant(value),
             (Some(&Leaf::Earlier(at)), _) => step(kernel::load::<T, _>(move |from| &from.earlier[at]), &[], 1),
+            (Some(&Leaf::EarlierByDraw(at)), _) => {
+                step(kernel::load::<T, _>(move |from| &from.earlier[from.draws[at] as usize]), &[], 1)
+            }
             (Some(&Leaf::Draw(at)), _) => step(kernel::splat::<T, _>(move |from| from.draws[at]), &[], 1),
             (None, Op::Constant(bits)) => constant(f64::from_bits(bits)),
             (None, Op::Input(at)) => step(kernel::load::<T, _>(move |from| &from.inputs[at as usize]), &[], 1),

@@ -161,3 +161,20 @@ fn parts_of_one_shape_share_what_they_remember_even_in_the_millions() {
     assert_eq!(machine.output(1), &steps.map(|step| step % 7.0));
     assert_eq!(CALLS.load(Ordering::Relaxed), LANES);
 }
+
+#[test]
+fn a_power_of_a_die_roll_is_worked_out_before_the_trials() {
+    let mut graph = Graph::default();
+    let (base, draw) = (graph.input(0, DOMAINS[6]), graph.random(0));
+    let scaled = graph.with_constant(Binary::Multiply, draw, 6.0);
+    let roll = graph.unary(Unary::Floor, scaled);
+    let roll = graph.with_constant(Binary::Subtract, roll, 2.0);
+    let power = graph.binary(Binary::Power, base, roll);
+    let (mean, sampling) = (graph.statistic(Statistic::Mean, power), Sampling { seed: 3, trials: 200 });
+    let tape = Tape::compile(&graph, &[mean], sampling);
+    let mut machine = tape.machine();
+    let bases: Lanes = std::array::from_fn(|lane| lane as f64 / 7.0 - 4.3);
+    tape.run(&mut machine, &[bases]);
+    assert_eq!(machine.output(0), &bases.map(|base| graph.evaluate(&[base], sampling)[mean.index()]));
+    assert!(tape.cost() < 10 * 200, "{}", tape.cost());
+}

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::division::Division;
 use super::plan::{Leaf, Leaves};
 use super::program::{Program, Workspace};
 use super::registers::Sources;
@@ -56,22 +57,8 @@ impl Trials {
         if statistics.is_empty() {
             return None;
         }
-        let random = graph.dependents(|op| matches!(op, Op::Random(_)));
-        let decided = graph.dependents(|op| matches!(op, Op::Input(_)));
-        let mixed = graph.cone(sampled.iter().copied()).into_iter().filter(|x| random[x.index()] && decided[x.index()]);
-        let (mut leaves, mut certain, mut drawn) = (Leaves::default(), Vec::new(), Vec::new());
-        for node in mixed.flat_map(|node| graph.operands(node)).chain(sampled.iter().copied()) {
-            let (list, leaf): (_, fn(usize) -> Leaf) = match (random[node.index()], decided[node.index()]) {
-                (false, true) => (&mut certain, Leaf::Earlier),
-                (true, false) => (&mut drawn, Leaf::Draw),
-                _ => continue,
-            };
-            leaves.entry(node).or_insert_with(|| {
-                list.push(node);
-                leaf(list.len() - 1)
-            });
-        }
-        let samples = graph.samples(&drawn, &[], sampling);
+        let Division { graph, leaves, certain, drawn } = Division::of(graph, &sampled);
+        let (graph, samples) = (&graph, graph.samples(&drawn, &[], sampling));
         Some(Self {
             before: Program::compile(graph, &certain, inspected, Leaves::default()),
             certain: certain.len(),

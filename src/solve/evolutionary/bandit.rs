@@ -4,6 +4,8 @@ use super::dice::Dice;
 
 /// How much of an option's estimate one try replaces.
 const LEARNING_RATE: f64 = 0.03;
+/// The share of choices that ignore the estimates.
+const EXPLORATION: f64 = 0.5;
 
 pub struct Bandit {
     estimates: Vec<f64>,
@@ -15,7 +17,7 @@ impl Bandit {
     }
 
     pub fn choose(&self, dice: &mut Dice) -> usize {
-        if dice.share() < 0.5 {
+        if dice.share() < EXPLORATION {
             return dice.below(self.estimates.len());
         }
         let mut left = dice.share() * self.estimates.iter().sum::<f64>();

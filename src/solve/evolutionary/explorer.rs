@@ -14,7 +14,7 @@ use crate::solve::Candidate;
 
 /// An improvement by less than this share is kept, but is no reason to go on.
 const NEGLIGIBLE: f64 = 1e-8;
-
+/// The lanes that [`Explorer::drop_the_worst`] keeps.
 const SURVIVORS: usize = 16;
 
 /// What all islands share.
@@ -132,7 +132,7 @@ impl Explorer<'_> {
         kit.batch.refresh_sums(&self.terrain.space);
     }
 
-    /// Replaces most lanes of the batch last scored by ones of the size of the best, which weeds out wrong guesses at it.
+    /// Replaces most lanes of the batch last scored by ones near the best, which weeds out wrong guesses at the size.
     pub fn drop_the_worst(&mut self) {
         let (space, kit) = (&self.terrain.space, &mut *self.kit);
         let standing = |lane: usize| (kit.scores.violation[lane], kit.scores.objective[lane]);

@@ -9,8 +9,14 @@ use super::walk::Walk;
 use crate::graph::tape::{LANES, Machine};
 use crate::solve::{Candidate, Control};
 
+/// For a move in lockstep that needs no repair, in the tape's simple operations.
+pub const LEAST_MOVE_WORK: u64 = 240;
 /// The steps between fresh sums of the linear rows.
 const REFRESH_PERIOD: u64 = 32;
+/// Annealing from scratch starts by accepting this share of worse moves.
+const FIRST_SHARE: f64 = 0.1;
+/// An island's first episode takes this many batches per decision, or for a ladder per pair. Later ones are longer.
+const FIRST_LENGTH: u64 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -51,9 +57,8 @@ impl Island {
 
     /// The work of making and judging a move, in the tape's simple operations.
     pub fn move_work(&self, space: &Space) -> u64 {
-        let (plain, repair) =
-            if self.role == Role::Temper && space.rows.suit_lockstep() { (100, 200) } else { (700, 1000) };
-        plain + if space.rows.rows.is_empty() { 0 } else { repair }
+        let is_in_lockstep = self.role == Role::Temper && space.rows.suit_lockstep();
+        LEAST_MOVE_WORK * if is_in_lockstep { 1 } else { 4 } * if space.rows.rows.is_empty() { 1 } else { 2 }
     }
 
     pub fn finds(&self) -> impl Iterator<Item = &Candidate> {
@@ -122,8 +127,8 @@ fn refine(explorer: &mut Explorer, record: &Candidate, refined: &mut (f64, f64))
         kit.batch.keep_all();
         return Method::Population(Box::new(Population::new(explorer)));
     }
-    let share = 0.05 * 0.5f64.powi(kit.dice.below(4) as i32);
-    Method::Walk(Walk::annealing(explorer, share, sweep(explorer) * 30))
+    let share = FIRST_SHARE / 2.0 * 0.5f64.powi(kit.dice.below(4) as i32);
+    Method::Walk(Walk::annealing(explorer, share, 3 * FIRST_LENGTH * sweep(explorer)))
 }
 
 fn explore(explorer: &mut Explorer, role: Role, episode: u64) -> Method {
@@ -143,12 +148,12 @@ fn explore(explorer: &mut Explorer, role: Role, episode: u64) -> Method {
     let first = if is_large { None } else { explorer.kit.best.as_ref().map(|best| best.point.clone()) };
     explorer.calibrate(&first.unwrap_or_else(|| explorer.kit.batch.point(space, 0)));
     let Some(scattered) = scattered else {
-        let batches = (10 * sweep(explorer)) << ((episode - 1) / 2).min(20);
-        return Method::Walk(Walk::annealing(explorer, 0.1, batches));
+        let batches = (FIRST_LENGTH * sweep(explorer)) << ((episode - 1) / 2).min(20);
+        return Method::Walk(Walk::annealing(explorer, FIRST_SHARE, batches));
     };
     explorer.kit.batch.values = scattered;
     match role {
         Role::Evolve => Method::Population(Box::new(Population::new(explorer))),
-        _ => Method::Ladder(Box::new(Ladder::new(explorer, sweep(explorer).pow(2) * 10 * episode))),
+        _ => Method::Ladder(Box::new(Ladder::new(explorer, sweep(explorer).pow(2) * FIRST_LENGTH * episode))),
     }
 }

@@ -12,6 +12,10 @@ const EXCHANGE_PERIOD: u64 = 8;
 const LEARNING_PERIOD: u64 = 64;
 /// The rungs at each end whose acceptances steer its temperature.
 const END: usize = 16;
+/// Of the moves that make things worse, at the cold end and at the hot.
+const ACCEPTED_SHARES: [f64; 2] = [0.004, 0.05];
+/// Between the ends' temperatures. Without bounds, steps grow with the values, and hot lanes would run away.
+const WIDEST_RATIO: f64 = 10.0;
 
 pub struct Ladder {
     /// The lanes, coldest first.
@@ -35,7 +39,7 @@ impl Ladder {
             heights: each(|lane| lane as f64),
             temperatures: [0.0; LANES],
             energies: [f64::INFINITY; LANES],
-            ends: [(thermostat, 0.004), (thermostat, 0.05)],
+            ends: ACCEPTED_SHARES.map(|share| (thermostat, share)),
             patience,
             steps: 0,
         }
@@ -57,13 +61,13 @@ impl Ladder {
     fn learn(&mut self, explorer: &mut Explorer) {
         let (cold, hot) = (self.ends[0].0.temperature, self.ends[1].0.temperature);
         // Each thermostat speaks for the middle of its end.
-        let ratio = (hot / cold).clamp(1.0, 10.0).powf(1.0 / (LANES - END) as f64);
+        let ratio = (hot / cold).clamp(1.0, WIDEST_RATIO).powf(1.0 / (LANES - END) as f64);
         let mut temperature = cold / ratio.powi(END as i32 / 2);
         for &lane in &self.rungs {
             self.temperatures[lane] = temperature;
             temperature *= ratio;
         }
-        self.ends[1].0.temperature = hot.min(cold * 10.0);
+        self.ends[1].0.temperature = hot.min(cold * WIDEST_RATIO);
         let has_constraints = explorer.terrain.scorer.constraints() > 0;
         if self.steps > 0 {
             self.replace_errors(explorer);
@@ -130,5 +134,5 @@ fn advance(ladder: &mut Ladder, explorer: &mut Explorer) {
     for ((thermostat, share), rungs) in ladder.ends.iter_mut().zip([0..END, LANES - END..LANES]) {
         thermostat.observe(rises(&new, rungs.clone()), rises(&ladder.energies, rungs), *share);
     }
-    kit.mover.reward(rises(&ladder.energies, 0..48) as f64);
+    kit.mover.reward(rises(&ladder.energies, 0..LANES - END) as f64);
 }

@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
             machines: Mutex::default(),
             record: Candidate { point: terrain.space.start.clone(), objective: f64::INFINITY, miss: f64::INFINITY },
             best: None,
-            stall: Stall::new(&terrain.space, work_per_candidate + 300),
+            stall: Stall::new(&terrain.space, work_per_candidate + island::LEAST_MOVE_WORK),
             work_per_candidate,
             rounds: 0,
             evaluations: 0,
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
         use Role::{Anneal, Evolve, Refine, Temper};
         let space = &self.terrain.space;
         let sweep = self.work_per_candidate.saturating_mul(space.movable() as u64);
-        let can_evolve = space.is_fine_grained && space.distinct.is_empty();
+        let can_evolve = space.free_variables().any(|variable| !variable.whole) && space.distinct.is_empty();
         match (space.movable() > LARGEST_POPULATION, sweep > COSTLIEST_SWEEP, can_evolve) {
             (true, ..) if sweep > 100 * COSTLIEST_SWEEP => &[Refine, Anneal],
             (true, ..) | (_, true, false) => &[Refine, Anneal, Anneal, Anneal],

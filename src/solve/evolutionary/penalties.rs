@@ -6,6 +6,8 @@ use crate::graph::tape::{LANES, Lanes, Machine};
 /// The price stays within this factor of its first guess.
 const PRICE_RANGE: f64 = 1e6;
 const PRICE_STEP: f64 = 1.25;
+/// The price rises while more than this share of the lanes are infeasible.
+const BROKEN_SHARE: f64 = 0.05;
 /// A constraint that is always broken comes to weigh `1 / (1 - this)` times one that never is.
 const MEMORY: f64 = 0.9;
 
@@ -42,7 +44,7 @@ impl Penalties {
         self.first_price = (!is_puzzle).then_some(self.price);
     }
 
-    /// Learns from these lanes of the batch that the machine has just scored, about half of which should be feasible.
+    /// Learns from these lanes of the batch that the machine has just scored.
     pub fn adapt(&mut self, scorer: &Scorer, machine: &Machine, lanes: &[usize]) {
         let mut is_broken = [false; LANES];
         for (index, (weight, emphasis)) in self.weights.iter_mut().zip(&mut self.emphases).enumerate() {
@@ -53,7 +55,7 @@ impl Penalties {
         }
         if let Some(first) = self.first_price {
             let share = is_broken.iter().filter(|&&broken| broken).count() as f64 / lanes.len() as f64;
-            let price = self.price * PRICE_STEP.powf(2.0 * (share - 0.05));
+            let price = self.price * PRICE_STEP.powf(2.0 * (share - BROKEN_SHARE));
             self.price = price.max(first / PRICE_RANGE).min(first * PRICE_RANGE);
         }
     }

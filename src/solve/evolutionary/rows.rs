@@ -16,6 +16,7 @@ const RELUCTANCE: f64 = 1e9;
 const PERFECT: f64 = -1e300;
 /// All set, these stand for no term.
 const ORDER_BITS: u64 = MOST_SCANNED.next_power_of_two() as u64 - 1;
+const MOST_IN_LOCKSTEP: usize = 5;
 /// Bounds the time and memory that rows take, which is quadratic for running totals.
 const MOST_TERMS: usize = 500_000;
 
@@ -83,7 +84,7 @@ impl Rows {
 
     /// Whether lanes can be repaired together. With many rows, each lane breaks different ones.
     pub fn suit_lockstep(&self) -> bool {
-        self.rows.len() <= 5
+        self.rows.len() <= MOST_IN_LOCKSTEP
     }
 
     fn add(&mut self, terms: Vec<(usize, f64)>, constant: f64, constraint: &Constraint) {

@@ -8,7 +8,7 @@ use super::rows::Rows;
 use crate::graph::Op;
 use crate::solve::{Problem, Variable};
 
-/// Stands in for a missing bound. Whole numbers are exact up to here.
+/// Stands in for a missing bound, as its square does for a continuous decision. Whole numbers are exact up to here.
 const FARTHEST: f64 = 1e15;
 /// Bounds further apart than this say little about the size of the answer.
 const VAGUE_SPAN: f64 = 1e6;
@@ -45,13 +45,22 @@ pub struct Space {
     pub start: Vec<f64>,
 }
 
+fn bounded(variable: &Variable) -> Variable {
+    let Variable { low, high, whole, .. } = *variable;
+    let farthest = |bound: f64| {
+        if whole {
+            FARTHEST
+        } else if bound.is_finite() {
+            1e300
+        } else {
+            FARTHEST * FARTHEST
+        }
+    };
+    Variable { low: low.max(high.min(-farthest(low))), high: high.min(low.max(farthest(high))), ..*variable }
+}
+
 impl Space {
     pub fn new(problem: &Problem) -> Self {
-        let bounded = |v: &Variable| Variable {
-            low: v.low.max(-FARTHEST.max(-v.high)),
-            high: v.high.min(FARTHEST.max(v.low)),
-            ..*v
-        };
         let variables: Vec<Variable> = problem.variables.iter().map(bounded).collect();
         let moves = |index: &usize| variables[*index].low < variables[*index].high;
         let mut is_free = vec![false; variables.len()];
@@ -142,7 +151,7 @@ impl Space {
         self.variables[index].high - self.variables[index].low <= VAGUE_SPAN
     }
 
-    /// The longest ordinary step from a value: across the bounds if they are telling, else as far as the value is large.
+    /// The longest ordinary step from each value: across telling bounds, else as far as the value is large.
     #[inline(always)]
     pub fn spans<const WIDTH: usize>(&self, index: usize, values: [f64; WIDTH]) -> [f64; WIDTH] {
         let variable = &self.variables[index];

@@ -5,10 +5,12 @@ use super::space::Space;
 
 /// So many independent episodes that end at the best point leave little doubt.
 const CONFIRMATIONS: u32 = 8;
-/// The work, in simple operations, that any search is given: about a twentieth of a second.
-const LEAST_WORK: u64 = 400_000_000;
+/// The work, in simple operations, that any search is given for each of its first few decisions.
+const LEAST_WORK: u64 = 200_000_000;
+const FEW_DECISIONS: u64 = 10;
 /// The candidates without progress after which even an unconfirmed search ends, for each pair of decisions.
 const PATIENCE_PER_PAIR: u64 = 400_000;
+const MOST_PATIENCE: u64 = 130_000_000;
 /// Trying each combination this many times over, on average, is enough.
 const COVERAGE: f64 = 100.0;
 
@@ -26,9 +28,10 @@ impl Stall {
         let seats = space.free.iter().chain(&space.distinct);
         let combinations: f64 = seats.map(|&seat| space.variables[space.variable_at(seat)].range().count()).product();
         let by_size = PATIENCE_PER_PAIR.saturating_mul((space.movable() as u64 + 2).pow(2));
-        let patience = by_size.min((COVERAGE * combinations) as u64);
+        let patience = by_size.min(MOST_PATIENCE).min((COVERAGE * combinations) as u64);
+        let least = LEAST_WORK * FEW_DECISIONS.min(space.movable() as u64) / work_per_candidate;
         let standing = (f64::INFINITY, f64::INFINITY);
-        Self { standing, found_after: 0, confirmations: 0, least: LEAST_WORK / work_per_candidate, patience }
+        Self { standing, found_after: 0, confirmations: 0, least, patience }
     }
 
     pub fn note_best(&mut self, standing: (f64, f64), evaluations: u64) {

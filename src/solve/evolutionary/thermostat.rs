@@ -2,6 +2,8 @@
 
 /// The temperature changes once this many acceptances are due, or twice as many have happened.
 const EVIDENCE: f64 = 8.0;
+/// The largest share by which it changes at a time.
+const GAIN: f64 = 0.15;
 
 #[derive(Clone, Copy)]
 pub struct Thermostat {
@@ -21,7 +23,7 @@ impl Thermostat {
         self.accepted += accepted as f64;
         if self.due >= EVIDENCE || self.accepted >= 2.0 * EVIDENCE {
             let error = (self.due - self.accepted) / self.due.max(self.accepted);
-            *self = Self::new((self.temperature * (1.0 + 0.15 * error)).clamp(1e-200, 1e200));
+            *self = Self::new((self.temperature * (1.0 + GAIN * error)).clamp(1e-200, 1e200));
         }
     }
 }

@@ -12,6 +12,8 @@ const WORTH_COMBINING: usize = 4;
 /// Steps shrink by this factor at a time, down to the last digits of a span.
 const REFINEMENT: f64 = 0.25;
 const FINEST_REACH: f64 = 1e-14;
+/// Annealing ends when the share of worse moves accepted is this over the number of decisions.
+const FROZEN: f64 = 0.02;
 
 enum Phase {
     /// The share of worse moves accepted falls by a factor with each batch.
@@ -47,7 +49,7 @@ impl Walk {
 
     /// Anneals for so many batches first, starting where this share of worse moves are accepted.
     pub fn annealing(explorer: &Explorer, share: f64, batches: u64) -> Self {
-        let last_share = 0.02 / explorer.terrain.space.movable().max(10) as f64;
+        let last_share = FROZEN / explorer.terrain.space.movable().max(10) as f64;
         let factor = (last_share / share).min(0.5).powf(1.0 / batches as f64);
         let thermostat = Thermostat::new(explorer.kit.penalties.price * share);
         Self { phase: Phase::Annealing { thermostat, share, factor, left: batches }, ..Self::descending() }
