@@ -118,6 +118,8 @@ pub struct Constraint {
     pub name: Named,
     /// `None` for a rule that is not one comparison of numbers. Its sides are then 1 for TRUE, 0 for FALSE.
     pub sign: Option<Sign>,
+    /// Its right side, if no decision affects that. It is known even without an answer.
+    pub limit: Option<f64>,
     /// The price of breaking it, for a wish.
     pub penalty: Option<f64>,
     /// At the answer, or the nearest miss of a search.

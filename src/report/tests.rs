@@ -33,6 +33,7 @@ fn limit(cell: &str, label: &str, left: f64, right: f64) -> Constraint {
     Constraint {
         name: named(cell, label),
         sign: Some(Sign::AtMost),
+        limit: Some(right),
         penalty: None,
         state: Some(state),
         worth: Some(worth),

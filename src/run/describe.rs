@@ -2,7 +2,7 @@
 
 use super::{explain, samples};
 use crate::formula::Engine;
-use crate::model::{Broken, Checked, Condition, Model, ModelError, Sign};
+use crate::model::{Broken, Checked, Model, ModelError, Sign};
 use crate::options::Source;
 use crate::outcome::{Constraint, ConstraintState, Decision, Named, Outcome, Status, Studies, Target};
 use crate::study::{Case, Verdict, Worths};
@@ -74,10 +74,8 @@ pub fn unsolved(case: &Case) -> Outcome {
     outcome.decisions = model.decisions.iter().zip(&case.domains).map(decision).collect();
     let constraint = |(position, constraint): (usize, &crate::model::Constraint)| Constraint {
         name: case.named(constraint.cell, &constraint.label),
-        sign: match constraint.condition {
-            Condition::Relation(_, sign, _) if case.sides(position).is_some() => Some(sign),
-            _ => case.sides(position).map(|(_, sign, _)| sign),
-        },
+        sign: case.sides(position).map(|(_, sign, _)| sign),
+        limit: case.sides(position).and_then(|(.., right)| case.problem.graph.as_constant(right)),
         penalty: constraint.penalty,
         state: None,
         worth: None,

@@ -12,7 +12,7 @@ use super::words::{self, DomainWords};
 use super::{Constraint, ModelError};
 use crate::formula::{CellSet, Contents, Formulas};
 use crate::options::{Goal, Options};
-use crate::workbook::{CellId, Value};
+use crate::workbook::{CellId, Table, Value};
 
 #[derive(Default)]
 pub struct Flags {
@@ -87,6 +87,12 @@ impl<'a> Flag<'a> {
     ) -> Result<(CellId, Vec<Value>), ModelError> {
         let (place, Some(text)) = self.halves() else { return Err(self.error(format!("write it like {example}"))) };
         let cell = self.only(formulas, &self.inputs(formulas, home, place)?)?;
+        let heads = |table: &Table| table.area.contains(cell) && cell.row - table.area.top < table.header_rows;
+        if formulas.workbook.tables.iter().any(heads) {
+            // Excel would offer to repair a table whose heading no longer matches its column.
+            let cell = formulas.workbook.address(cell);
+            return Err(self.error(format!("{cell} is the heading of a table. Rename it in the workbook instead")));
+        }
         let values = read(text).map_err(|reason| self.error(reason))?;
         let wants_number = matches!(formulas.workbook.stored_value(cell), Value::Number(_)) && !text.contains('"');
         match values.iter().find(|value| wants_number && matches!(value, Value::Text(_))) {

@@ -99,7 +99,11 @@ fn comparison(constraint: &Constraint) -> [Entry; 3] {
         Some(Sign::NotEqual) => "other than",
         None => "TRUE",
     };
-    [reading.map(|reading| reading.used).into(), sign.into(), reading.map(|reading| reading.limit).into()]
+    [
+        reading.map(|reading| reading.used).into(),
+        sign.into(),
+        reading.map(|reading| reading.limit).or(constraint.limit).into(),
+    ]
 }
 
 fn comparison_columns() -> [Column; 3] {

@@ -34,8 +34,8 @@ pub fn of(table: &Table, heading_row: u32, place: impl Fn(usize) -> u16) -> Opti
     let mut chart = Chart::new(match picture {
         Picture::Bars(_) => ChartType::Bar,
         Picture::Line => ChartType::Line,
-        Picture::Curve => ChartType::ScatterStraightWithMarkers,
-        Picture::Scatter => ChartType::Scatter,
+        // The library's own scatter without lines puts its elements in an order that the schema forbids.
+        Picture::Curve | Picture::Scatter => ChartType::ScatterStraightWithMarkers,
         Picture::Histogram => ChartType::Column,
         Picture::Heat { .. } => return None,
     });
@@ -82,7 +82,9 @@ fn style_series(series: &mut ChartSeries, picture: Picture, points: usize) {
         series.set_format(&mut fill(style::BLUE)).set_gap(8);
         return;
     }
-    if !matches!(picture, Picture::Scatter) {
+    if let Picture::Scatter = picture {
+        series.set_format(ChartFormat::new().set_no_line());
+    } else {
         series.set_format(&mut line(style::BLUE, 2.0));
     }
     let mut marker = ChartMarker::new();

@@ -68,6 +68,11 @@ impl Remover<'_> {
     /// The first operand that fails decides. If none does, the operation may fail itself.
     fn fails(&self, copy: &mut Graph, node: Node, mask: Mask, map: &NodeMap) -> Node {
         let graph = self.graph;
+        // This folds to 0 unless the operation can fail by itself. Then it has no encoding, which rules out a proof.
+        let own_failure = |copy: &mut Graph| {
+            let result = copy.import(graph, node, map);
+            copy.unary(Unary::IsError(mask), result)
+        };
         let (own, strict): (Node, Vec<Node>) = match graph.op(node) {
             Op::Constant(bits) => (copy.constant(is_among(f64::from_bits(bits), mask)), Vec::new()),
             Op::Select(condition, then, otherwise) => {
@@ -87,8 +92,12 @@ impl Remover<'_> {
                 let outside = copy.constant(outside);
                 (logical_select(copy, inside, chosen, outside), vec![index])
             }
-            // The other operations that can fail by themselves have no encoding anyway.
-            _ => (copy.constant(0.0), graph.operands(node).collect()),
+            Op::Binary(Binary::Divide, dividend, divisor) if error::mask(error::DIVISION_BY_ZERO) & mask != 0 => {
+                (copy.with_constant(Binary::Equal, map[&divisor], 0.0), vec![dividend, divisor])
+            }
+            // An opaque function may catch errors, so nothing can be said of it.
+            Op::Opaque(..) => (own_failure(copy), Vec::new()),
+            _ => (own_failure(copy), graph.operands(node).collect()),
         };
         strict.into_iter().rev().fold(own, |later, operand| {
             let (any, these) = (self.failure(copy, operand, error::ANY), self.failure(copy, operand, mask));

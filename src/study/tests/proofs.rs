@@ -91,6 +91,7 @@ fn infeasible_and_unbounded_are_told_apart() {
 #[test]
 fn an_error_is_no_free_lunch() {
     assert_solves(Min, "=A1*VLOOKUP(A1,{10,5;50,4},2)", &["A1=0..100"], &[], Optimal, Some(50.0));
+    assert_solves(Max, "=A2+ISERROR(A2/A1)", &["A1:A2=0..2"], &[], Optimal, Some(3.0));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! `RANDOM_SHEETS=100000 cargo test --lib random_sheets -- --nocapture` runs more of them.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -183,8 +184,12 @@ fn try_sheet(seed: u64, tally: &mut BTreeMap<String, usize>) {
     let tried = try_case(&typed, &options, None, |case| {
         let (best, is_complete) =
             (brute_force(case, &[first.1.clone(), rest.1.clone(), rest.1], all_differ), first.0.ends_with("whole"));
+        // A search over a continuous decision claims nothing, so it is not waited for.
+        let time = if is_complete { options.time_limit } else { Duration::from_millis(10) };
         for method in [None, Some(Method::Mip)] {
-            let Ok(solution) = solve(&case.problem, method, &Control { work_limit: 30e6, ..case.control() }) else {
+            let Ok(solution) =
+                solve(&case.problem, method, &Control { work_limit: 30e6, ..case.control().within(time) })
+            else {
                 count(format!("{method:?}: does not apply"));
                 continue;
             };

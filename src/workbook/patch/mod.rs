@@ -1,6 +1,7 @@
 //! Writes a copy of a workbook with new values and a report. Parts are spliced, or else copied raw.
 
 mod cells;
+mod chart_defaults;
 mod dialect;
 mod draft;
 mod error;

@@ -93,7 +93,8 @@ impl Report {
                 other => return Err(Damage::new("the report", format!("has a {other}, which cannot be moved"))),
             };
             let copy = draft.reserve(&format!("{folder}{subfolder}/report"), content_type);
-            draft.put(&copy, self.document(&link.part)?.text().to_owned());
+            let text = self.document(&link.part)?.text().to_owned();
+            draft.put(&copy, if link.kind == "chart" { super::chart_defaults::spelled_out(&text) } else { text });
             self.add_linked_parts(draft, folder, &link.part, &copy)?;
             for entry in list.root().children().filter(|entry| entry.attribute("Id").as_deref() == Some(&link.id)) {
                 splice.set_attribute(entry, "Target", format!("../{subfolder}/{}", folder_and_file(&copy).1));
