@@ -7,7 +7,6 @@ use anyhow::{Context, Result, anyhow, bail};
 use sheetsolve::{Options, Outcome, Status, Workbook};
 
 use super::exit::Exit;
-use super::plan::folder_of;
 
 pub struct Job {
     pub input: PathBuf,
@@ -80,4 +79,8 @@ impl Done<'_> {
         });
         of_models.chain(self.error.clone().map(|error| (Exit::Unusable, error)))
     }
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use anyhow::{Result, ensure};
 
-use super::job::{Job, Task};
+use super::job::{Job, Task, folder_of};
 
 /// Where solved copies go.
 pub enum Destination {
@@ -120,10 +120,6 @@ fn identity(path: &Path) -> PathBuf {
         .or_else(|_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default())));
     let resolved = resolved.unwrap_or_else(|_| path.to_owned());
     if cfg!(any(windows, target_os = "macos")) { resolved.to_string_lossy().to_lowercase().into() } else { resolved }
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn workbook_kind(path: &Path) -> Option<&'static str> {

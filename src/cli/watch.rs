@@ -14,8 +14,8 @@ use sheetsolve::{Options, printable};
 use super::batch;
 use super::console::Console;
 use super::exit::Exit;
-use super::job::{Done, Job};
-use super::plan::{Plan, folder_of};
+use super::job::{Done, Job, folder_of};
+use super::plan::Plan;
 
 /// A file counts as written once it looks the same twice, this far apart.
 const PAUSE: Duration = Duration::from_millis(300);

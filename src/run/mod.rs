@@ -14,7 +14,7 @@ use crate::formula::{Contents, Formulas};
 use crate::graph::Sampling;
 use crate::model::{self, Model, ModelError};
 use crate::options::Options;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Status};
 use crate::report;
 use crate::workbook::{self, Edits, Package, REPORT_SHEET};
 use one_model::Answered;
@@ -83,7 +83,7 @@ impl Workbook {
             for (position, earlier) in answered.iter().rev().skip(1) {
                 earlier.recheck(&contents, &mut outcomes[*position]);
             }
-            let is_written = outcomes.iter().any(|outcome| outcome.status != Some(crate::Status::Error));
+            let is_written = outcomes.iter().any(|outcome| outcome.status != Some(Status::Error));
             let sampling = Sampling { seed: options.seed, trials: 1 };
             let cached =
                 if is_written { refresh::stale_values(&formulas, &contents, sampling) } else { Default::default() };

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use crate::formula::{Contents, Formulas};
 use crate::graph::Sampling;
 use crate::model::{Checked, Compiled, Model, ModelError};
-use crate::options::Options;
+use crate::options::{Method, Options};
 use crate::outcome::{Answer, Named, Status};
 use crate::solve::{self, Control, Problem, Solution, Work};
 use crate::workbook::{CellId, Value};
@@ -77,9 +77,7 @@ impl<'a> Case<'a> {
     /// Solves a variant of the problem, by the method that was asked for if that applies to it.
     pub fn solve_with(&self, problem: &Problem, control: &Control) -> Solution {
         let forced = self.options.method.and_then(|method| solve::solve(problem, Some(method), control).ok());
-        forced
-            .or_else(|| solve::solve(problem, None, control).ok())
-            .unwrap_or(Solution::new(crate::Method::Evolutionary))
+        forced.or_else(|| solve::solve(problem, None, control).ok()).unwrap_or(Solution::new(Method::Evolutionary))
     }
 
     pub fn solve(&self, problem: &Problem) -> Solution {

@@ -67,8 +67,8 @@ impl Run {
         Self { state: State::Unfinished, values: None, bound: f64::NEG_INFINITY, nodes: 0, work: 0.0, outcome: None }
     }
 
-    /// Solves a program without integers to the end, or until time is up.
-    pub fn of_relaxation(program: &Program, control: &Control) -> Self {
+    /// Solves a program in one go, or until time is up.
+    pub fn to_the_end(program: &Program, control: &Control) -> Self {
         let mut run = Self::new();
         run.advance(program, u64::MAX, control);
         run

@@ -23,7 +23,7 @@ pub fn bounded_by_relaxation(problem: &Problem, control: &Control) -> Result<Pro
     for (index, variable) in wide.take(MOST_EFFORT / size.max(1)) {
         let [low, high] = [1.0, -1.0].map(|sign| {
             program.objective = &Form::column(index) * sign;
-            let run = Run::of_relaxation(&program, control);
+            let run = Run::to_the_end(&program, control);
             sign * if run.state == State::Optimal { run.bound } else { f64::NEG_INFINITY }
         });
         tighten(variable, low, high);

@@ -20,7 +20,7 @@ mod tabulate;
 pub use sensitivity::sensitivity;
 
 use super::narrow::narrowed;
-use super::{Control, Obstacle, ObstacleKind, Problem, Solution, Work};
+use super::{Control, Obstacle, ObstacleKind, Problem, Solution, TOLERANCE, Work};
 use crate::graph::linear::Step;
 use crate::graph::{Node, Op};
 use crate::options::Method;
@@ -160,6 +160,13 @@ impl Mip {
         if let (State::Optimal, Some(values), true) =
             (self.run.state, &self.run.values, trusted && has_strict_rows && !solution.is_proved())
         {
+            if solution.feasible().is_none() && first_nonlinear(problem).is_none() {
+                // These strict rows are all the user's own signs, which must hold by more than this anyway.
+                let barely = realise::with_margins(&self.program, &vec![0.0; values.len()], 0.0, TOLERANCE / 10.0);
+                if Run::to_the_end(&barely, control).state == State::Infeasible {
+                    solution.raise_bound(f64::INFINITY);
+                }
+            }
             let inside = realise::with_margins(&self.program, values, 0.0, STRICT_MARGIN);
             *self = Self { is_restricted: true, incumbent: self.incumbent, ..Self::of(inside, self.largest_switch) };
         }
@@ -191,7 +198,7 @@ impl Mip {
             objective: Form::constant(0.0),
             ..realise::with_margins(&self.program, &vec![0.0; self.program.columns.len()], 0.0, STRICT_MARGIN)
         };
-        let values = Run::of_relaxation(&anywhere, control).optimum();
+        let values = Run::to_the_end(&anywhere, control).optimum();
         let start = values.and_then(|values| realise::realise(problem, &anywhere, &values, control));
         if let Some(start) = start.filter(|start| start.is_feasible()) {
             solution.offer(start);

@@ -36,7 +36,7 @@ pub fn realise(problem: &Problem, program: &Program, values: &[f64], control: &C
             .filter(|&(exact, strict)| (exact == 0.0 && strict == 0.0) || has(Sense::Strictly) || has(Sense::Exactly))
         {
             let inside = with_margins(&fixed, values, exact, strict);
-            if Run::of_relaxation(&inside, &control.with_grace()).optimum().is_some_and(|values| settles(&values)) {
+            if Run::to_the_end(&inside, &control.with_grace()).optimum().is_some_and(|values| settles(&values)) {
                 break;
             }
         }
@@ -75,7 +75,7 @@ pub fn runaway(problem: &Problem, program: &Program, control: &Control) -> Vec<u
             ..*column
         };
     }
-    let direction = Run::of_relaxation(&cone, control)
+    let direction = Run::to_the_end(&cone, control)
         .optimum()
         .filter(|direction| cone.objective.value(direction) < cone.objective.constant);
     direction.map_or(Vec::new(), |direction| {

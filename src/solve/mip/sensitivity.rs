@@ -22,7 +22,7 @@ pub struct Sensitivity {
 /// For a linear problem without whole variables, and an optimal point of it.
 pub fn sensitivity(problem: &Problem, point: &[f64], control: &Control) -> Option<Sensitivity> {
     let (program, rows) = encode(problem, usize::MAX / 2).ok().filter(|(program, _)| !program.has_integers())?;
-    let run = Run::of_relaxation(&program, control);
+    let run = Run::to_the_end(&program, control);
     let duals: Vec<f64> =
         run.duals(&program)?.into_iter().map(|dual| if dual.abs() < NEGLIGIBLE * 1e-3 { 0.0 } else { dual }).collect();
     let mut costs = vec![0.0; program.columns.len()];
@@ -89,7 +89,7 @@ fn reach(base: &Program, row: usize, control: &Control) -> Option<[f64; 2]> {
     program.rows[row].form = &program.rows[row].form - &shift;
     let [down, up] = [1.0, -1.0].map(|sign| {
         program.objective = &shift * sign;
-        match Run::of_relaxation(&program, control) {
+        match Run::to_the_end(&program, control) {
             run if run.state == State::Optimal => Some(sign * run.bound),
             run => (run.state == State::Unbounded).then_some(sign * f64::NEG_INFINITY),
         }

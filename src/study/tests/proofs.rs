@@ -66,6 +66,8 @@ fn a_huge_big_m_is_shrunk() {
 #[test]
 fn a_known_answer_supplies_the_missing_bounds() {
     assert_solves(Min, "=IF(A1>0,50,0)+2*A1+7*A2", &["A1:A2=whole"], &["A1+A2>=12"], Optimal, Some(74.0));
+    let with_setups = "=IF(A1>0,100+2*A1,0)+IF(A2>0,30+5*A2,0)";
+    assert_solves(Min, with_setups, &["A1:A2=fractional"], &["A1+A2>=40"], Optimal, Some(180.0));
 }
 
 #[test]
@@ -81,6 +83,7 @@ fn a_constraint_met_within_the_tolerance_is_not_infeasible() {
 #[test]
 fn infeasible_and_unbounded_are_told_apart() {
     assert_solves(Min, "=A1", &["A1=whole"], &["2*A1=1"], Infeasible, None);
+    assert_solves(Min, "=A1", &["A1=0..5"], &["A1<3", "A1>3"], Infeasible, None);
     assert_solves(Max, "=A1+A2", &["A1:A2=whole"], &["A1=A2"], Unbounded, None);
     assert_solves(Max, "=A1+A2-A3", &["A1:A3=fractional"], &["A2-2*A3=4", "4*A2-2*A3<=1"], Infeasible, None);
     assert_solves(Max, "=A1*A2", &["A1:A2=fractional"], &["A1<=2*A2"], Unbounded, None);

@@ -136,6 +136,10 @@ impl Author {
     fn domain(&mut self, may_be_special: bool) -> (String, Vec<f64>) {
         let (low, kind) =
             (self.dice.random_range(-2..=1), if may_be_special { self.dice.random_range(0..10) } else { 9 });
+        if kind == 3 {
+            // It has no upper bound, so brute force sees only some of its values.
+            return ("integer".into(), (0..12).map(f64::from).collect());
+        }
         let high = low + if kind == 0 { 60 } else { self.dice.random_range(1..=3) };
         let (name, per_unit) = if kind == 1 || kind == 2 { ("fractional", 4) } else { ("whole", 1) };
         (
@@ -184,7 +188,7 @@ fn try_sheet(seed: u64, tally: &mut BTreeMap<String, usize>) {
     let tried = try_case(&typed, &options, None, |case| {
         let (best, is_complete) =
             (brute_force(case, &[first.1.clone(), rest.1.clone(), rest.1], all_differ), first.0.ends_with("whole"));
-        // A search over a continuous decision claims nothing, so it is not waited for.
+        // A search over a continuous or unbounded decision claims nothing, so it is not waited for.
         let time = if is_complete { options.time_limit } else { Duration::from_millis(10) };
         for method in [None, Some(Method::Mip)] {
             let Ok(solution) =
@@ -201,7 +205,7 @@ fn try_sheet(seed: u64, tally: &mut BTreeMap<String, usize>) {
                 }
                 (Status::Optimal | Status::BestFound, _, None) => !is_complete,
                 (Status::Infeasible, ..) => best.is_none(),
-                (status, ..) => status != Status::Unbounded,
+                (status, ..) => status != Status::Unbounded || first.0 == "integer",
             };
             let is_bound_right = best.is_none_or(|best| solution.bound <= best + 1e-7);
             let is_proved = matches!(verdict.status, Status::Optimal | Status::Infeasible);
@@ -212,7 +216,7 @@ fn try_sheet(seed: u64, tally: &mut BTreeMap<String, usize>) {
                 );
                 count("WRONG".into());
             }
-            count(format!("{method:?}, {}: {:?}", if is_complete { "whole" } else { "mixed" }, verdict.status));
+            count(format!("{method:?}, {}: {:?}", if is_complete { "whole" } else { "open" }, verdict.status));
         }
     });
     if tried.is_err() {

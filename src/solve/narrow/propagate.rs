@@ -1,17 +1,13 @@
-//! Narrowing the variables' bounds by propagating the constraints up and down the graph.
+//! Passing ranges up the graph from the variables, and back down from the constraints.
 
-use super::{Problem, Relation, Variable};
+use std::collections::BTreeMap;
+
+use super::{Empty, ROUNDING, tighten};
 use crate::graph::{Binary, Graph, Node, Op, Range, Unary};
+use crate::solve::{Problem, Relation, Variable};
 
-/// Room for rounding in each step backwards.
-const ROUNDING: f64 = 1e-12;
-/// A continuous bound that was worked out is kept this far outside the constraint behind it, so that solvers land on
-/// the constraint and not on the bound.
-const CLEARANCE: f64 = 1e-6;
-const ROUNDS: usize = 12;
-
-/// No feasible point is left.
-pub struct Empty;
+/// How many nodes down a supposed branch is followed.
+const SUPPOSED_STEPS: usize = 32;
 
 /// What each node can be at a feasible point.
 pub struct Narrower<'a> {
@@ -20,54 +16,9 @@ pub struct Narrower<'a> {
     ranges: Vec<Range>,
     /// Whether the node must be a number there, and so may pass its range on to its operands.
     required: Vec<bool>,
-}
-
-/// The same problem within the narrowest bounds that propagation finds.
-pub fn narrowed(problem: &Problem) -> Result<Problem, Empty> {
-    let mut variables = stated_bounds(problem)?;
-    Narrower::new(problem).narrow(&mut variables, f64::INFINITY, ROUNDS)?;
-    Ok(problem.restricted(variables))
-}
-
-/// The variables within their constraints against a constant. These bounds need no clearance.
-pub fn stated_bounds(problem: &Problem) -> Result<Vec<Variable>, Empty> {
-    let (graph, mut variables) = (&problem.graph, problem.variables.clone());
-    for constraint in problem.constraints.iter().filter(|constraint| !constraint.is_loosened()) {
-        for (side, other, is_left) in
-            [(constraint.left, constraint.right, true), (constraint.right, constraint.left, false)]
-        {
-            let (Op::Input(index), Some(limit)) = (graph.op(side), graph.as_constant(other)) else { continue };
-            let variable = &mut variables[index as usize];
-            let slack = constraint.tolerance.max(ROUNDING) * limit.abs().max(1.0);
-            if is_left || constraint.relation == Relation::Equal {
-                variable.high =
-                    variable.high.min(if variable.whole { (limit + slack).floor() } else { limit.max(variable.low) });
-            }
-            if !is_left || constraint.relation == Relation::Equal {
-                variable.low =
-                    variable.low.max(if variable.whole { (limit - slack).ceil() } else { limit.min(variable.high) });
-            }
-        }
-    }
-    if variables.iter().any(|variable| variable.low > variable.high) { Err(Empty) } else { Ok(variables) }
-}
-
-/// Moves a variable's bounds inwards to limits that were worked out, and says whether that gained much.
-pub fn tighten(variable: &mut Variable, low: f64, high: f64) -> bool {
-    let before = *variable;
-    let room = |bound: f64| CLEARANCE * bound.abs().max(1.0);
-    let (low, high) = (low - room(low), high + room(high));
-    // Beyond this, a bound costs more in precision than it gives.
-    if low > -1e15 {
-        variable.low = variable.low.max(if variable.whole { low.ceil() } else { low });
-    }
-    if high < 1e15 {
-        variable.high = variable.high.min(if variable.whole { high.floor() } else { high });
-    }
-    let gained = |was: f64, now: f64| {
-        was != now && (was - now).abs() > 0.01 * (variable.high - variable.low).min(now.abs().max(1.0))
-    };
-    gained(before.low, variable.low) || gained(before.high, variable.high)
+    /// While a branch is only supposed: each node that was narrowed, and what it was before.
+    trail: Option<BTreeMap<Node, (Range, bool)>>,
+    lacks_bounds: bool,
 }
 
 impl<'a> Narrower<'a> {
@@ -78,6 +29,8 @@ impl<'a> Narrower<'a> {
             cone: problem.graph.cone(problem.roots()),
             ranges: vec![Range::NUMBER; size],
             required: vec![false; size],
+            trail: None,
+            lacks_bounds: problem.variables.iter().any(|variable| (variable.high - variable.low).is_infinite()),
         }
     }
 
@@ -135,6 +88,9 @@ impl<'a> Narrower<'a> {
     /// A limit that is NaN, from infinity less infinity, is no limit.
     fn require(&mut self, node: Node, low: f64, high: f64) -> Result<(), Empty> {
         let range = &mut self.ranges[node.index()];
+        if let Some(trail) = &mut self.trail {
+            trail.entry(node).or_insert((*range, self.required[node.index()]));
+        }
         let (low, high) = if range.whole { (low.ceil(), high.floor()) } else { (low, high) };
         (range.low, range.high) = (range.low.max(low), range.high.min(high));
         self.required[node.index()] = true;
@@ -175,6 +131,9 @@ impl<'a> Narrower<'a> {
                 match self.range(condition) {
                     Range { low: 1.0, .. } => self.require(then, low, high),
                     Range { high: 0.0, .. } => self.require(otherwise, low, high),
+                    _ if self.lacks_bounds && self.trail.is_none() => {
+                        self.require_either(graph, condition, [otherwise, then], result)
+                    }
                     _ => Ok(()),
                 }
             }
@@ -187,6 +146,46 @@ impl<'a> Narrower<'a> {
             Op::Pick(index, list) => self.require(index, 0.0, graph.list(list).len() as f64 - 1.0),
             _ => Ok(()),
         }
+    }
+
+    /// Requires what follows on both branches. `IF(x>0,100+2*x,0)<=180` bounds x, though neither arm alone does.
+    fn require_either(&mut self, graph: &Graph, condition: Node, arms: [Node; 2], result: Range) -> Result<(), Empty> {
+        let [first, second] =
+            [0, 1].map(|truth| self.suppose(graph, condition, f64::from(truth), arms[usize::from(truth == 1)], result));
+        let common: Vec<(Node, Range)> = match (first, second) {
+            (Ok(first), Ok(second)) => {
+                first.iter().filter_map(|(node, range)| Some((*node, range.union(*second.get(node)?)))).collect()
+            }
+            (first, second) => first.or(second)?.into_iter().collect(),
+        };
+        common.into_iter().try_for_each(|(node, range)| self.require(node, range.low, range.high))
+    }
+
+    /// The ranges that would follow if this branch were taken.
+    fn suppose(
+        &mut self,
+        graph: &Graph,
+        condition: Node,
+        truth: f64,
+        arm: Node,
+        result: Range,
+    ) -> Result<BTreeMap<Node, Range>, Empty> {
+        self.trail = Some(BTreeMap::new());
+        let mut possible =
+            self.require(condition, truth, truth).and_then(|()| self.require(arm, result.low, result.high));
+        let mut done = std::ops::Bound::Unbounded;
+        for _ in 0..SUPPOSED_STEPS {
+            let next = self.trail.iter().find_map(|trail| trail.range((std::ops::Bound::Unbounded, done)).next_back());
+            let Some((&node, _)) = next.filter(|_| possible.is_ok()) else { break };
+            (possible, done) =
+                (self.pass_down(graph, graph.op(node), self.range(node)), std::ops::Bound::Excluded(node));
+        }
+        let undo = |(node, (range, required)): (Node, (Range, bool))| {
+            self.required[node.index()] = required;
+            (node, std::mem::replace(&mut self.ranges[node.index()], range))
+        };
+        let supposed = self.trail.take().into_iter().flatten().map(undo).collect();
+        possible.map(|()| supposed)
     }
 
     fn pass_down_binary(&mut self, kind: Binary, a: Node, b: Node, result: Range) -> Result<(), Empty> {
