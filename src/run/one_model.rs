@@ -82,8 +82,7 @@ pub fn solve<'a>(
 
 fn add_reasons(case: &Case, solution: &Solution, verdict: &Verdict, outcome: &mut Outcome) {
     (outcome.method, outcome.evaluations) = (Some(solution.method), solution.evaluations);
-    outcome.bound = Some(solution.bound * case.sense() + 0.0)
-        .filter(|bound| bound.is_finite() && case.sense() != 0.0 && solution.runaway.is_empty());
+    outcome.bound = Some(solution.bound * case.sense() + 0.0).filter(|bound| bound.is_finite() && case.sense() != 0.0);
     let (message, conflict) = match (verdict.status, &verdict.checked) {
         (Status::Infeasible, _) => explain::infeasible(case),
         (Status::Unbounded, _) => explain::unbounded(case, solution),

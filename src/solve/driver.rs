@@ -16,7 +16,7 @@ const FAR: f64 = 1e9;
 pub fn solve(problem: &Problem, forced: Option<Method>, control: &Control) -> Result<Solution, Obstacle> {
     let mut solution = solve_exactly(problem, forced, control)?;
     // Nothing is called infeasible that meets its constraints within the stated tolerance.
-    if let Some(loosened) = problem.loosened().filter(|_| solution.is_infeasible()) {
+    if let Some(loosened) = solution.is_infeasible().then(|| problem.loosened()).flatten() {
         let second = solve_exactly(&loosened, forced, control)?;
         if second.feasible().is_some() {
             solution = second;
@@ -121,7 +121,7 @@ fn solve_exactly(problem: &Problem, forced: Option<Method>, control: &Control) -
     }
     // Adding the groups up in another order must not lose the proof, but any real difference does.
     let adds_up = (best.objective - settled).abs() <= 1e-9 * (settled.abs() + constant.abs()).max(1e-3);
-    whole.bound = if all_proved && adds_up { best.objective } else { bound.min(f64::MAX) };
+    whole.bound = if all_proved && adds_up && whole.runaway.is_empty() { best.objective } else { bound.min(f64::MAX) };
     whole.best = Some(best);
     Ok(whole)
 }

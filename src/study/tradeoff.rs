@@ -5,7 +5,7 @@ use crate::graph::{Binary, Node};
 use crate::model::sense;
 use crate::options::Goal;
 use crate::outcome::{Answer, Named, Tradeoff};
-use crate::solve::{Candidate, Problem, Relation, Solution};
+use crate::solve::{Candidate, Problem, Relation, Solution, TOLERANCE};
 
 const MOST_POINTS: usize = 50;
 /// Each point costs a whole search where nothing is proved.
@@ -70,7 +70,8 @@ impl Frontier<'_> {
     fn walk(&self, first: Candidate, spacing: f64, end: f64, most: usize) -> Vec<Candidate> {
         let (mut cost, mut points) = (self.cost_at(&first), vec![first]);
         for _ in 1..most {
-            let least_step = if self.problem.graph.range(self.cost).whole { 1.0 } else { 1e-6 * cost.abs().max(1.0) };
+            let least_step =
+                if self.problem.graph.range(self.cost).whole { 1.0 } else { 10.0 * TOLERANCE * cost.abs().max(1.0) };
             if !cost.is_finite() || cost - least_step < end || self.case.is_interrupted() {
                 break;
             }
