@@ -30,24 +30,32 @@ pub fn xp_curve(growths: &[f64]) -> f64 {
 pub fn pvp_balance(statistics: &[f64]) -> f64 {
     const CLASSES: [[usize; 8]; 2] = [[0, 0, 0, 1, 1, 2, 0, 0], [1, 2, 3, 2, 3, 3, 1, 1]];
     let statistics: [i16; 16] = std::array::from_fn(|index| statistics[index] as i16);
-    let [full, damage, healing, range] =
-        [0, 1, 2, 3].map(|column| CLASSES.map(|side| side.map(|class| statistics[4 * class + column])));
-    let (mut health, mut turns) = (full, [0i16; 8]);
+    let columns = [0, 1, 2, 3].map(|column| CLASSES.map(|side| side.map(|class| statistics[4 * class + column])));
+    let (mut health, mut turns) = (columns[0], [0i16; 8]);
     for turn in 1..=80 {
-        let gap = (100 - 10 * turn).max(0);
-        let fighting: [i16; 8] = std::array::from_fn(|duel| -i16::from(health[0][duel].min(health[1][duel]) > 0));
-        if fighting == [0; 8] {
+        play_turn((100 - 10 * turn).max(0), &columns, &mut health, &mut turns);
+        if turn % 8 == 0 && !turns.contains(&turn) {
             break;
         }
-        for (own, other) in [(0, 1), (1, 0)] {
-            health[own] = std::array::from_fn(|duel| {
-                let wound = damage[other][duel] & -i16::from(gap <= range[other][duel]);
-                (health[own][duel] + ((healing[own][duel] - wound) & fighting[duel])).min(full[own][duel]).max(0)
-            });
-        }
-        turns = std::array::from_fn(|duel| turns[duel] - fighting[duel]);
     }
     let scores: [f64; 6] =
         std::array::from_fn(|duel| f64::from(turns[duel]) / f64::from(1 + health[0][duel].max(health[1][duel])));
     scores.iter().sum::<f64>() * scores.into_iter().fold(f64::INFINITY, f64::min)
+}
+
+/// A value for each side of each duel.
+type Sides = [[i16; 8]; 2];
+
+/// A function of its own, in which the compiler vectorises the loop.
+#[inline(never)]
+fn play_turn(gap: i16, [full, damage, healing, range]: &[Sides; 4], health: &mut Sides, turns: &mut [i16; 8]) {
+    let [left, right] = health;
+    for duel in 0..8 {
+        let fighting = -i16::from(left[duel].min(right[duel]) > 0);
+        let left_hit = damage[0][duel] & -i16::from(gap <= range[0][duel]);
+        let right_hit = damage[1][duel] & -i16::from(gap <= range[1][duel]);
+        left[duel] = (left[duel] + ((healing[0][duel] - right_hit) & fighting)).min(full[0][duel]).max(0);
+        right[duel] = (right[duel] + ((healing[1][duel] - left_hit) & fighting)).min(full[1][duel]).max(0);
+        turns[duel] -= fighting;
+    }
 }

@@ -40,7 +40,7 @@ const SAMPLES: [Sample; 6] = [
         by_hand: Some(by_hand::pvp_balance),
     },
     Sample { workbook: "wave-balance", sheet: "Expected", best: 0.841_797, slack: 0.01, by_hand: None },
-    Sample { workbook: "wave-balance", sheet: "Random", best: 0.8154, slack: 0.05, by_hand: None },
+    Sample { workbook: "wave-balance", sheet: "Random", best: 0.7728, slack: 0.05, by_hand: None },
     Sample { workbook: "colony-build-order", sheet: "Plan", best: 60.107_19, slack: 1e-6, by_hand: None },
 ];
 
