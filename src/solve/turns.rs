@@ -15,7 +15,7 @@ const FIRST_TURN: Work = 20e6;
 const LONGEST_TURN: Work = 2e9;
 /// Up to this much, trying every combination is quicker than encoding anything.
 const QUICK_COUNT: Work = 20e6;
-/// Once the search has stalled, a prover that has had this long and is nowhere near is given up.
+/// Once the search has stalled, a MIP that has had this long and is nowhere near is given up: sooner for a wider gap.
 const PATIENCE: Work = 3e9;
 const NOWHERE_NEAR: f64 = 0.15;
 
@@ -186,7 +186,7 @@ impl<'a> Turns<'a> {
         if let Some(best) = self.solution.best.as_ref().filter(|best| search.best().is_none_or(|own| best.beats(own))) {
             search.offer(&best.point);
         }
-        let (each, before) = (60.0 + 0.4 * search.cost() as f64, search.evaluations());
+        let (each, before) = (150.0 + 0.2 * search.cost() as f64, search.evaluations());
         if !search.has_stalled() {
             search.run((turn / each) as u64 + 1, self.control);
         }
@@ -245,7 +245,10 @@ impl<'a> Turns<'a> {
                 .solution
                 .feasible_objective()
                 .map_or(0.0, |best| (best - self.solution.bound) / best.abs().max(1e-9));
-            self.mip.take_if(|mip| !self.is_linear && mip.work() > PATIENCE && gap > NOWHERE_NEAR);
+            let patience = PATIENCE * (NOWHERE_NEAR / gap).max(0.1);
+            if self.mip.take_if(|mip| !self.is_linear && gap > NOWHERE_NEAR && mip.work() > patience).is_some() {
+                self.solution.method = Method::Evolutionary;
+            }
         }
         self.mip.is_some() || self.exhaustive.is_some()
     }

@@ -12,6 +12,8 @@ use crate::solve::ObstacleKind;
 /// A factor of a product is written in at most this many binary digits.
 const MOST_DIGITS: u32 = 64;
 const MOST_DIGITS_PER_COLUMN: u32 = 14;
+/// A table read by several members of an order, as in a tour, gives a useless bound. Its columns count this much more.
+const TOUR_WEIGHT: f64 = 30.0;
 
 impl Encoder<'_> {
     /// One vector per node, shared by every table that reads it.
@@ -32,6 +34,9 @@ impl Encoder<'_> {
                 Rc::new([(range.low, -&form + range.high), (range.high, form + -range.low)])
             }
             _ => {
+                if self.has_order && self.bounded(node).form.terms.len() > 1 {
+                    self.most_columns = self.most_columns.saturating_sub((range.count() * TOUR_WEIGHT) as usize);
+                }
                 let hot = self.exactly_one(range)?;
                 let offsets = Form::sum(hot.iter().map(|(value, is_it)| (is_it, value - range.low)));
                 self.program.add_row(&offsets - &self.bounded(node).form + range.low, Sense::Zero);

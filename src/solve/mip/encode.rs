@@ -25,7 +25,9 @@ pub struct Encoder<'a> {
     pub one_hots: FxHashMap<Node, OneHot>,
     /// Columns written in binary: each digit and its weight.
     pub digits: FxHashMap<usize, Rc<[(Form, f64)]>>,
-    most_columns: usize,
+    pub most_columns: usize,
+    /// Whether some variables must all differ.
+    pub has_order: bool,
 }
 
 /// A form, and limits on it that may be tighter than its columns' bounds give.
@@ -59,6 +61,7 @@ pub fn encode(problem: &Problem, most_added_columns: usize) -> Result<(Program, 
         one_hots: FxHashMap::default(),
         digits: FxHashMap::default(),
         most_columns: problem.variables.len() + most_added_columns,
+        has_order: !members.is_empty(),
     };
     let cone = graph.cone(problem.roots().chain(members.iter().flatten().copied()));
     let pressures = pressures(&problem, &cone);
