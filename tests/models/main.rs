@@ -84,7 +84,7 @@ fn a_verdict_must_pass_and_a_cheap_wish_is_broken() {
 
 #[test]
 fn a_locked_place_is_not_given_again() {
-    let rows = ["| Place (all different)", "Ann | y:1", "Bo | y:3", "Cy | y:2", "", "Maximise | o:=9*B2+B4"];
+    let rows = ["| Place (all different)", "Ann | y:1", "Bo | y:3", "Cy | y:2", "", "Maximise | o:=9*B2+B3+B4"];
     assert_answer(&solve([sheet("Race", &rows)], &[], &["--lock", "Bo"])[0], json!([2, 1]));
 }
 
