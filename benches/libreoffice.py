@@ -6,6 +6,7 @@ Usage: libreoffice.py SHEETSOLVE [SECONDS]. Needs LibreOffice with its nonlinear
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -106,7 +107,7 @@ def main() -> None:
             hidden = uno.createUnoStruct("com.sun.star.beans.PropertyValue", Name="Hidden", Value=True)
             try:
                 for name, sheet in SAMPLES:
-                    path = samples / f"{name}.xlsx"
+                    path = Path(shutil.copy(samples / f"{name}.xlsx", folder))
                     flags = ["--sheet", sheet, "--json", "--threads", "1", "--time-limit", "1", "-o", f"{folder}/solved.xlsx"]
                     [model] = json.loads(subprocess.check_output([sys.argv[1], path, *flags]))["models"]
                     document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, (hidden,))

@@ -39,7 +39,7 @@ pub fn build() -> Result<Workbook> {
     sheet.legend("J5")?;
     let tenths = CALCULATION.shown_as("0.0");
 
-    sheet.headings("B5", &["Wormhole", "X (0-100)", "Y (0-100)"])?;
+    sheet.headings("B5", &["Wormhole", "X (0-100,\nfractional)", "Y (0-100,\nfractional)"])?;
     sheet.column("B6", ["Alpha", "Beta", "Gamma"], LABEL)?;
     sheet.grid("C6", FIRST_DRAFT, DECISION.shown_as("0.0"))?;
     sheet.pair("B10", "Distance flown a day (minimise)", "=SUMPRODUCT(D24:D35,G24:G35)", TARGET.shown_as("#,##0.0"))?;
