@@ -34,7 +34,6 @@ pub fn of(table: &Table, heading_row: u32, place: impl Fn(usize) -> u16) -> Opti
     let mut chart = Chart::new(match picture {
         Picture::Bars(_) => ChartType::Bar,
         Picture::Line => ChartType::Line,
-        // The library's own scatter without lines puts its elements in an order that the schema forbids.
         Picture::Curve | Picture::Scatter => ChartType::ScatterStraightWithMarkers,
         Picture::Histogram => ChartType::Column,
         Picture::Heat { .. } => return None,

@@ -13,12 +13,13 @@ const SETTINGS: [(&str, &str, &str); 6] = [
     ),
     ("", "</c:scaling>", r#"<c:delete val="0"/>"#),
     (r#"<c:majorTickMark val="out"/><c:minorTickMark val="none"/>"#, "<c:tickLblPos ", ""),
-    (r#"<c:overlay val="0"/>"#, "</c:title>", ""),
+    ("", "</c:tx><c:layout/>", r#"<c:overlay val="0"/>"#),
     ("", r#"<c:plotVisOnly val="1"/>"#, r#"<c:dispBlanksAs val="gap"/>"#),
 ];
 
 /// For the charts of the report, which set none of these themselves.
 pub fn spelled_out(chart: &str) -> String {
+    let chart = with_line_first(chart).unwrap_or_else(|| chart.into());
     let chart = chart.replacen("<c:ser>", r#"<c:varyColors val="0"/><c:ser>"#, 1);
     let has_lines = chart.contains("<c:lineChart>") || chart.contains("<c:scatterChart>");
     let straight = has_lines.then_some((r#"<c:smooth val="0"/>"#, "</c:ser>", ""));
@@ -26,6 +27,14 @@ pub fn spelled_out(chart: &str) -> String {
         .into_iter()
         .chain(straight)
         .fold(chart, |chart, (before, mark, after)| chart.replace(mark, &[before, mark, after].concat()))
+}
+
+/// In a scatter chart the library writes the marker before the line, an order that the schema forbids.
+fn with_line_first(chart: &str) -> Option<String> {
+    let (before, rest) = chart.split_once("<c:marker>")?;
+    let (marker, rest) = rest.split_once("</c:marker>")?;
+    let (line, after) = rest.split_once("<c:xVal>")?;
+    Some(format!("{before}{line}<c:marker>{marker}</c:marker><c:xVal>{after}"))
 }
 
 #[cfg(test)]
@@ -39,5 +48,13 @@ mod tests {
         assert!(line.contains(r#"<c:val/><c:smooth val="0"/></c:ser>"#));
         assert!(line.contains(r#"</c:scaling><c:delete val="0"/></c:catAx>"#));
         assert!(!spelled_out("<c:barChart><c:ser></c:ser></c:barChart>").contains("smooth"));
+    }
+
+    #[test]
+    fn elements_come_in_the_order_of_the_schema() {
+        let scatter = spelled_out("<c:marker><c:size/></c:marker><c:spPr/><c:xVal></c:xVal>");
+        assert_eq!(scatter, "<c:spPr/><c:marker><c:size/></c:marker><c:xVal></c:xVal>");
+        let title = spelled_out("<c:title><c:tx></c:tx><c:layout/><c:txPr/></c:title>");
+        assert!(title.contains(r#"<c:layout/><c:overlay val="0"/><c:txPr/>"#));
     }
 }
