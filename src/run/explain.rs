@@ -136,8 +136,7 @@ pub fn none_found(case: &Case, nearest: Option<&Checked>) -> String {
 fn hindrance(case: &Case, obstacle: Obstacle) -> String {
     let formula = cell_of(obstacle.origin)
         .map_or("a formula".into(), |cell| format!("the formula in {}", case.formulas.workbook.address(cell)));
-    let is_open =
-        |&index: &usize| (case.problem.variables[index].high - case.problem.variables[index].low).is_infinite();
+    let is_open = |&index: &usize| case.problem.variables[index].lacks_a_bound();
     match obstacle.kind {
         ObstacleKind::NotLinear => format!("{formula} is not linear"),
         ObstacleKind::NotPiecewise => {
@@ -226,8 +225,7 @@ pub fn caveats(case: &Case, checked: &Checked) -> Vec<String> {
     });
     let is_far = |&index: &usize| {
         let variable = case.problem.variables[index];
-        (variable.high - variable.low).is_infinite()
-            && matches!(checked.values[index], Value::Number(value) if value.abs() >= 1e15)
+        variable.lacks_a_bound() && matches!(checked.values[index], Value::Number(value) if value.abs() >= 1e15)
     };
     let far = (0..checked.values.len()).find(is_far).map(|index| {
         format!(

@@ -5,7 +5,7 @@ use super::mip::first_nonlinear;
 use super::narrow::narrowed;
 use super::split::{Group, groups};
 use super::turns::Turns;
-use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, nonlinear};
+use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, Variable, nonlinear};
 use crate::graph::Op;
 use crate::options::Method;
 
@@ -55,7 +55,7 @@ fn random_obstacle(problem: &Problem) -> Obstacle {
 
 fn refuse_unfit(problem: &Problem, forced: Option<Method>) -> Result<(), Obstacle> {
     let at = |kind, node| Obstacle { kind, origin: problem.graph.origin_of(node) };
-    let variable = |test: fn(&super::Variable) -> bool| problem.variables.iter().position(test);
+    let variable = |test: fn(&Variable) -> bool| problem.variables.iter().position(test);
     let obstacle = match forced {
         Some(Method::Lp) => {
             let whole = variable(|variable| variable.whole).map(|index| ObstacleKind::Whole(index).into());
@@ -69,8 +69,11 @@ fn refuse_unfit(problem: &Problem, forced: Option<Method>) -> Result<(), Obstacl
     obstacle.map_or(Ok(()), Err)
 }
 
-/// The narrowed problem, its groups, and the constant that their objectives leave out; `None` if it is infeasible.
-fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<(Problem, Vec<Group>, f64)>, Obstacle> {
+/// The narrowed variables, their groups, and the constant that the groups' objectives leave out.
+type Prepared = (Vec<Variable>, Vec<Group>, f64);
+
+/// `None` if the problem is infeasible.
+fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<Prepared>, Obstacle> {
     refuse_unfit(problem, forced)?;
     if problem.variables.iter().any(|variable| variable.low > variable.high) {
         return Ok(None);
@@ -79,20 +82,20 @@ fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<(Problem,
     {
         // The simplex method needs neither narrowing nor splitting.
         let all = Group { variables: (0..problem.variables.len()).collect(), problem: problem.clone() };
-        return Ok(Some((problem.clone(), vec![all], 0.0)));
+        return Ok(Some((problem.variables.clone(), vec![all], 0.0)));
     }
     Ok(narrowed(problem).ok().map(|narrow| {
         let (groups, constant) = groups(&narrow);
-        (narrow, groups, constant)
+        (narrow.variables, groups, constant)
     }))
 }
 
 fn solve_exactly(problem: &Problem, forced: Option<Method>, control: &Control) -> Result<Solution, Obstacle> {
     let mut whole = Solution::new(forced.unwrap_or(simplest_method(problem)));
-    let Some((narrow, groups, constant)) = prepare(problem, forced)? else {
+    let Some((variables, groups, constant)) = prepare(problem, forced)? else {
         return Ok(Solution { bound: f64::INFINITY, ..whole });
     };
-    let mut point: Vec<f64> = narrow.variables.iter().map(|variable| variable.nearest(variable.start)).collect();
+    let mut point: Vec<f64> = variables.iter().map(|variable| variable.nearest(variable.start)).collect();
     let (mut bound, mut settled, mut all_proved) = (constant, constant, true);
     for (position, group) in groups.iter().enumerate() {
         let (remaining, so_far) = (groups.len() - position, whole.evaluations);

@@ -26,6 +26,10 @@ impl Variable {
         Range::new(self.low, self.high, self.whole)
     }
 
+    pub fn lacks_a_bound(&self) -> bool {
+        (self.high - self.low).is_infinite()
+    }
+
     /// The nearest value that the variable can take.
     pub fn nearest(&self, value: f64) -> f64 {
         (if self.whole { value.round() } else { value }).max(self.low).min(self.high) + 0.0

@@ -61,7 +61,7 @@ impl<'a> Turns<'a> {
                 Err(obstacle) => turns.solution.obstacle = Some(obstacle),
             }
         }
-        let lacks_bounds = problem.variables.iter().any(|variable| variable.high - variable.low == f64::INFINITY);
+        let lacks_bounds = problem.variables.iter().any(|variable| variable.lacks_a_bound());
         turns.awaits_cutoff = forced.is_none_or(|method| matches!(method, Method::Mip | Method::Exhaustive))
             && turns.mip.is_none()
             && turns.exhaustive.is_none()

@@ -30,7 +30,7 @@ impl<'a> Narrower<'a> {
             ranges: vec![Range::NUMBER; size],
             required: vec![false; size],
             trail: None,
-            lacks_bounds: problem.variables.iter().any(|variable| (variable.high - variable.low).is_infinite()),
+            lacks_bounds: problem.variables.iter().any(|variable| variable.lacks_a_bound()),
         }
     }
 
