@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::formula::Formulas;
-use crate::graph::tape::{LANES, Lanes, Tape};
+use crate::graph::Binary;
+use crate::graph::tape::{LANES, Lanes, Register, Tape};
 use crate::options::Options;
 use crate::solve::evolutionary::Search;
-use crate::solve::{Control, Problem};
+use crate::solve::{Control, Problem, prepare};
 use crate::study::Case;
 use crate::{model, workbook};
 
@@ -33,14 +34,18 @@ pub struct Searched {
 }
 
 impl Compiled {
-    /// The model on one sheet.
+    /// The model on one sheet, narrowed as the command would search it.
     pub fn open(path: &Path, sheet: &str) -> anyhow::Result<Self> {
         let (book, _) = workbook::open(path)?;
         let (formulas, options) = (Formulas::new(&book), Options { sheet: Some(sheet.into()), ..Options::default() });
         let found = model::find(&formulas, &options, false)?;
         let Some(Ok(model)) = found.models.first() else { anyhow::bail!("{sheet} has no usable model") };
         let case = Case::new(&formulas, model, found.contents.clone(), &options, None)?;
-        Ok(Self { sense: case.sense(), problem: case.problem.clone() })
+        let Ok(Some((_, mut groups, constant))) = prepare(&case.problem, None) else { anyhow::bail!("infeasible") };
+        let (Some(group), []) = (groups.pop(), &groups[..]) else { anyhow::bail!("{sheet} is not one group") };
+        let mut problem = group.problem;
+        problem.objective = problem.graph.with_constant(Binary::Add, problem.objective, constant);
+        Ok(Self { sense: case.sense(), problem })
     }
 
     /// Searches on the current thread pool until it stalls, runs out of time or reaches the goal.
@@ -77,7 +82,8 @@ impl Compiled {
     pub fn tape(&self, points: &[Vec<f64>]) -> impl FnMut() -> Lanes + use<> {
         let Problem { graph, variables, sampling, .. } = &self.problem;
         let tape = Tape::compile(graph, &self.problem.roots().collect::<Vec<_>>(), *sampling);
-        let inputs: Vec<Lanes> = (0..variables.len()).map(|at| std::array::from_fn(|lane| points[lane][at])).collect();
+        let inputs: Vec<_> =
+            (0..variables.len()).map(|at| Register(std::array::from_fn(|lane| points[lane][at]))).collect();
         let (mut machine, sense) = (tape.machine(), self.sense);
         move || {
             tape.run(&mut machine, &inputs);

@@ -73,7 +73,7 @@ fn refuse_unfit(problem: &Problem, forced: Option<Method>) -> Result<(), Obstacl
 type Prepared = (Vec<Variable>, Vec<Group>, f64);
 
 /// `None` if the problem is infeasible.
-fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<Prepared>, Obstacle> {
+pub fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<Prepared>, Obstacle> {
     refuse_unfit(problem, forced)?;
     if problem.variables.iter().any(|variable| variable.low > variable.high) {
         return Ok(None);

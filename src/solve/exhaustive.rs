@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::narrow::Narrower;
 use super::{Candidate, Control, Problem, Solution, Variable, Work};
-use crate::graph::tape::{LANES, Lanes, Machine, Tape};
+use crate::graph::tape::{LANES, Machine, Register, Tape};
 
 /// A box with at most this many points is run on the tape instead of being split.
 const LARGEST_LEAF: f64 = 512.0;
@@ -143,7 +143,7 @@ struct Scan<'a> {
     machine: Machine,
     /// For each variable, those that it must differ from.
     rivals: Vec<&'a [usize]>,
-    inputs: Vec<Lanes>,
+    inputs: Vec<Register<f64>>,
     filled: usize,
     scored: u64,
     best: Option<Candidate>,
@@ -170,7 +170,7 @@ impl<'a> Scan<'a> {
     fn best_in(&mut self, bounds: &Bounds, to_beat: f64) -> (Option<Candidate>, u64) {
         (self.to_beat, self.scored) = (to_beat, 0);
         self.inputs.clear();
-        self.inputs.extend(bounds.iter().map(|variable| [variable.low; LANES]));
+        self.inputs.extend(bounds.iter().map(|variable| Register([variable.low; LANES])));
         let free: Vec<usize> = (0..bounds.len()).filter(|&index| bounds[index].low < bounds[index].high).collect();
         // NaN marks a variable that has no value yet, and so equals no other.
         let mut point: Vec<f64> = bounds.iter().map(|v| if v.low < v.high { f64::NAN } else { v.low }).collect();

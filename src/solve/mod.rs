@@ -14,6 +14,8 @@ mod tidy;
 mod turns;
 
 pub use control::{Control, Progress};
+#[cfg(feature = "internals")]
+pub use driver::prepare;
 pub use driver::{plan, solve};
 pub use mip::sensitivity;
 pub use narrow::stated_bounds;

@@ -68,6 +68,8 @@ pub struct Reading {
 const AS_NUMBER: Reading =
     Reading { name: "number", of_known: to_number, of_number: |x| x, of_logical: |x| x, range: Range::NUMBER };
 
+const AS_COUNT: Reading = Reading { name: "count", range: Range::new(0.0, f64::INFINITY, true), ..AS_NUMBER };
+
 const AS_CONDITION: Reading = Reading {
     name: "condition",
     of_known: |value| to_bool(value).map(f64::from),
@@ -90,6 +92,11 @@ impl Algebra {
     /// The value as arithmetic sees it.
     pub fn number(&self, scalar: &Scalar) -> Term<'_> {
         self.read(scalar, &AS_NUMBER)
+    }
+
+    /// [`Self::number`] for a value that is an error or else whole and at least 0.
+    pub fn count(&self, scalar: &Scalar) -> Term<'_> {
+        self.read(scalar, &AS_COUNT)
     }
 
     /// The value as `IF` sees it.

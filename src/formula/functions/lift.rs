@@ -80,6 +80,7 @@ pub fn call_plain(plain: &'static Plain, args: &Args) -> Operand {
         || FaultKind::Unsupported(format!("{} with a size that depends on decisions", plain.name).into());
     match plain.returns {
         Returns::Number => algebra.number(&item(0)).into_number().into(),
+        Returns::Count => algebra.count(&item(0)).into_number().into(),
         Returns::Logical => algebra.condition(&item(0)).into_logical().into(),
         Returns::Any => item(0).into(),
         Returns::Grid

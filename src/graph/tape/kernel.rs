@@ -130,6 +130,12 @@ pub fn fused<T: Lane>(outer: Binary, inner: Binary) -> Option<Kernel> {
         each_plain!(inner, INNER => map::<_, 3>(|a, b, c, _| T::plain(OUTER, T::plain(INNER, a, b), c))), _ => None)
 }
 
+/// The square of `kind(a, b)`.
+pub fn squared<T: Lane>(kind: Binary) -> Option<Kernel> {
+    specialised!(kind, Binary::{Add, Subtract} as KIND =>
+        Some(map::<_, 2>(|a, b, _, _| T::plain(KIND, a, b).times(T::plain(KIND, a, b)))), _ => None)
+}
+
 #[inline(always)]
 fn choose<T: Lane>(condition: T, then: T, otherwise: T) -> T {
     if condition == T::default() { otherwise } else { then }

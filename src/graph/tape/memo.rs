@@ -3,104 +3,110 @@
 use std::sync::Arc;
 
 use multiversion::multiversion;
+use rustc_hash::FxHashMap;
 
 use super::kernel::Kernel;
 use super::program::{Program, Workspace};
-use super::registers::{Sources, whole_bits};
+use super::registers::{Register, Sources, whole_bits};
 use super::{LANES, Lanes};
+use crate::graph::Range;
 
 /// The work of recalling one lane, in additions.
-pub const COST: usize = 8;
-/// The bits of a NaN that no operation makes.
-const VACANT: u64 = u64::MAX;
-const FIRST_ROWS: usize = 64;
+pub const COST: usize = 4;
+const WIDEST_WINDOW: usize = 1 << 17;
+/// Values are stored with their bits inverted. No operation makes the NaN of all ones, and zeroed memory is free.
+const VACANT: u64 = 0;
 
 /// Some functions of the same key, which is the program's only input.
 pub struct Memo {
-    pub program: Program,
-    pub columns: usize,
-    pub most_rows: usize,
+    program: Program,
+    columns: usize,
+    /// The keys from this one on that have a place of their own. As many others are remembered.
+    first_key: f64,
+    window: usize,
+    most_rows: usize,
 }
 
-/// One thread's store for a memo. A key has one row that it can be in, where it displaces any other.
+impl Memo {
+    /// Puts the window over the keys nearest to 0, which are the likeliest.
+    pub fn new(program: Program, columns: usize, keys: Range, most_rows: usize) -> Self {
+        let window = keys.count().min(most_rows.min(WIDEST_WINDOW) as f64).max(1.0);
+        let first_key = (-window / 2.0).ceil().min(keys.high - window + 1.0).max(keys.low);
+        Self { program, columns, first_key, window: window as usize, most_rows }
+    }
+}
+
+/// One thread's store for a memo.
 pub struct Cache {
     memo: Arc<Memo>,
     workspace: Workspace,
-    /// A power of two.
-    rows: usize,
-    /// Column after column: the bits of a key, and its value.
-    entries: Vec<(u64, f64)>,
-    displaced: usize,
-}
-
-/// Close keys have close rows, and round keys do not crowd into a few.
-#[inline(always)]
-fn row_of(key: f64, rows: usize) -> usize {
-    let bits = whole_bits(key);
-    bits.wrapping_add(bits >> 10) as usize & rows.wrapping_sub(1)
+    /// The window of each column.
+    near: Vec<u64>,
+    /// By the bits of any other key, and column.
+    far: FxHashMap<(u64, usize), u64>,
 }
 
 impl Cache {
     pub fn new(memo: Arc<Memo>) -> Self {
-        let entries = vec![(VACANT, 0.0); FIRST_ROWS * memo.columns];
-        Self { workspace: memo.program.workspace(), rows: FIRST_ROWS, entries, displaced: 0, memo }
+        let near = vec![VACANT; memo.window * memo.columns];
+        Self { workspace: memo.program.workspace(), near, far: FxHashMap::default(), memo }
     }
 
-    /// Works out the lanes whose keys are not in the cache.
+    /// Finds or works out the entries that are vacant.
     #[cold]
-    fn fill(&mut self, column: usize, keys: &Lanes, results: &mut Lanes) {
-        let (mut lanes, mut wanted) = ([0; LANES], 0);
-        for (lane, key) in keys.iter().enumerate() {
-            lanes[wanted] = lane;
-            wanted += usize::from(self.entries[row_of(*key, self.rows)].0 != key.to_bits());
+    fn complete(&mut self, column: usize, keys: &Lanes, entries: &mut [u64; LANES]) {
+        let (memo, mut lanes, mut wanted) = (&*self.memo, [0; LANES], 0);
+        for (lane, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| **entry == VACANT) {
+            match self.far.get(&(keys[lane].to_bits(), column)) {
+                Some(&found) => *entry = found,
+                None => (lanes[wanted], wanted) = (lane, wanted + 1),
+            }
         }
-        let inputs = [lanes.map(|lane| keys[lane])];
-        self.memo.program.run(&mut self.workspace, Sources { wanted, ..Sources::of(&inputs) });
+        if wanted == 0 {
+            return;
+        }
+        let inputs = [Register(lanes.map(|lane| keys[lane]))];
+        memo.program.run(&mut self.workspace, Sources { wanted, ..Sources::of(&inputs) });
+        if self.far.len() > memo.most_rows * memo.columns / 4 {
+            self.far.clear();
+        }
         for (at, &lane) in lanes[..wanted].iter().enumerate() {
-            results[lane] = self.workspace.output(column)[at];
-            let row = row_of(keys[lane], self.rows);
-            self.displaced += usize::from(self.entries[row].0 != VACANT);
-            for (column, entries) in self.entries.chunks_exact_mut(self.rows).enumerate() {
-                entries[row] = (keys[lane].to_bits(), self.workspace.output(column)[at]);
+            let entry = |column: usize| !self.workspace.output(column)[at].to_bits();
+            entries[lane] = entry(column);
+            for (column, window) in self.near.chunks_exact_mut(memo.window).enumerate() {
+                match window.get_mut(place(keys[lane], memo.first_key)) {
+                    Some(near) => *near = entry(column),
+                    None => drop(self.far.insert((keys[lane].to_bits(), column), entry(column))),
+                }
             }
         }
-        if self.displaced > self.rows / 8 && self.rows * 2 <= self.memo.most_rows {
-            self.grow();
-        }
     }
+}
 
-    fn grow(&mut self) {
-        let rows = self.rows * 2;
-        let mut entries = vec![(VACANT, 0.0); rows * self.memo.columns];
-        for (old, new) in self.entries.chunks_exact(self.rows).zip(entries.chunks_exact_mut(rows)) {
-            for &entry in old.iter().filter(|entry| entry.0 != VACANT) {
-                new[row_of(f64::from_bits(entry.0), rows)] = entry;
-            }
-        }
-        (self.rows, self.entries, self.displaced) = (rows, entries, 0);
-    }
+/// A key's place in a window, which is past its end for a key outside it, or for an error.
+#[inline(always)]
+fn place(key: f64, first_key: f64) -> usize {
+    usize::try_from(whole_bits(key - first_key)).unwrap_or(usize::MAX)
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 pub fn recall(memo: usize, column: usize) -> Kernel {
     Kernel::new(move |frame, places| {
         let cache = &mut frame.caches[memo];
-        let Some(last) = cache.rows.checked_sub(1) else { return };
-        let entries = &cache.entries[column * cache.rows..][..=last];
-        let keys = frame.wide[places[1] as usize].0;
-        let results = &mut frame.wide[places[0] as usize].0;
-        let mut rows = [0; LANES];
-        for (row, &key) in rows.iter_mut().zip(&keys) {
-            *row = row_of(key, entries.len());
+        let Memo { first_key, window, .. } = *cache.memo;
+        let (near, keys) = (&cache.near[column * window..][..window], &frame.wide[places[1] as usize].0);
+        let mut entries = Register([0; LANES]);
+        for (entry, &key) in entries.0.iter_mut().zip(keys) {
+            *entry = place(key, first_key) as u64;
         }
-        let mut differences = 0;
-        for ((result, key), row) in results.iter_mut().zip(&keys).zip(rows) {
-            let (found, value) = entries[row & last];
-            differences |= found ^ key.to_bits();
-            *result = value;
+        for entry in std::hint::black_box(&mut entries.0) {
+            *entry = near.get(*entry as usize).copied().unwrap_or(VACANT);
         }
-        if differences != 0 {
-            cache.fill(column, &keys, results);
+        if entries.0.iter().fold(false, |any, &entry| any | (entry == VACANT)) {
+            cache.complete(column, keys, &mut entries.0);
+        }
+        for (result, entry) in frame.wide[places[0] as usize].0.iter_mut().zip(&entries.0) {
+            *result = f64::from_bits(!entry);
         }
     })
 }

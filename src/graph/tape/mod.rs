@@ -1,8 +1,8 @@
 //! The graph as a flat list of steps, each of which works on a batch of candidates at once.
 //!
-//! `tabulate` finds the costly functions of one whole number, which `memo` remembers. `plan` picks a `kernel` for
-//! every other node, `schedule` orders the kernels, `program` gives them registers, and `trials` repeats the
-//! random part.
+//! `tabulate` finds the costly functions of one whole number, which `memo` remembers. `widths` finds the small whole
+//! arithmetic, `plan` picks a `kernel` for every node, `schedule` orders the kernels, `program` gives them registers,
+//! and `trials` repeats the random part.
 
 mod division;
 mod kernel;
@@ -15,10 +15,12 @@ mod tabulate;
 #[cfg(test)]
 mod tests;
 mod trials;
+mod widths;
 
 use super::{Graph, Node, Sampling};
 use plan::Leaves;
 use program::{Program, Workspace};
+pub use registers::Register;
 use registers::Sources;
 use trials::{Trials, TrialsWorkspace};
 
@@ -53,7 +55,7 @@ impl Tape {
     }
 
     /// Takes one batch per input index, each value within that input's range, and a machine made by this tape.
-    pub fn run(&self, machine: &mut Machine, inputs: &[Lanes]) {
+    pub fn run(&self, machine: &mut Machine, inputs: &[Register<f64>]) {
         let earlier = match (&self.trials, &mut machine.trials) {
             (Some(trials), Some(workspace)) => trials.run(workspace, inputs),
             _ => &[],

@@ -45,17 +45,20 @@ pub fn inspected_errors(graph: &Graph, cone: &[Node]) -> FxHashSet<Node> {
     graph.cone(cone.iter().copied().filter(inspects)).into_iter().collect()
 }
 
+/// What a program works a node out from.
+pub fn sources<'a>(graph: &'a Graph, leaves: &Leaves, node: Node) -> impl Iterator<Item = Node> + use<'a> {
+    let leaf = leaves.get(&node).copied();
+    let key = if let Some(Leaf::Remembered { key, .. }) = leaf { Some(key) } else { None };
+    graph.operands(node).filter(move |_| leaf.is_none()).chain(key)
+}
+
 /// The outputs and what they need down to the leaves, operands first, with how often each is used.
 pub fn needed(graph: &Graph, outputs: &[Node], leaves: &Leaves) -> (Vec<Node>, FxHashMap<Node, u32>) {
     let (mut nodes, mut uses, mut waiting) = (Vec::new(), FxHashMap::default(), outputs.to_vec());
     while let Some(node) = waiting.pop() {
         if *uses.entry(node).and_modify(|count| *count += 1).or_insert(1) == 1 {
             nodes.push(node);
-            match leaves.get(&node) {
-                Some(&Leaf::Remembered { key, .. }) => waiting.push(key),
-                Some(_) => {}
-                None => waiting.extend(graph.operands(node)),
-            }
+            waiting.extend(sources(graph, leaves, node));
         }
     }
     nodes.sort_unstable();
@@ -82,6 +85,7 @@ pub struct Planner<'a> {
     pub graph: &'a Graph,
     pub leaves: &'a Leaves,
     pub uses: FxHashMap<Node, u32>,
+    pub narrow: FxHashSet<Node>,
     pub inspected: &'a FxHashSet<Node>,
 }
 
@@ -127,16 +131,7 @@ impl Planner<'_> {
     }
 
     fn width_of(&self, node: Node) -> Width {
-        let fits = |node| {
-            let range = self.graph.range(node);
-            range.whole && range.errors == 0 && range.magnitude() <= f64::from(i16::MAX)
-        };
-        let simple = match self.graph.op(node) {
-            Op::Binary(kind, ..) => !matches!(kind, Binary::Divide | Binary::Modulo | Binary::Power),
-            op => matches!(op, Op::Select(..) | Op::Unary(Unary::Abs | Unary::Not, _)),
-        };
-        let narrow = simple && fits(node) && self.graph.operands(node).all(fits) && !self.leaves.contains_key(&node);
-        if narrow { Width::Narrow } else { Width::Wide }
+        if self.narrow.contains(&node) { Width::Narrow } else { Width::Wide }
     }
 
     /// Whether the processor's own handling of NaN would give a wrong result.
@@ -182,7 +177,14 @@ impl Planner<'_> {
                 let (kind, a, b) = inner(first)?;
                 Some((kernel::fused::<T>(outer, kind)?, vec![a, b, c]))
             };
+            let square = || {
+                let is_own = self.uses.get(&left) == Some(&2) && self.width_of(left) == self.width_of(node);
+                let (kind, a, b) =
+                    self.as_plain(left).filter(|_| is_own && left == right && outer == Binary::Multiply)?;
+                Some((kernel::squared::<T>(kind)?, vec![a, b]))
+            };
             return fuse(left, right)
+                .or_else(square)
                 .or_else(|| if outer == Binary::Subtract { None } else { fuse(right, left) })
                 .or_else(|| Some((kernel::plain::<T>(outer)?, vec![left, right])));
         }

@@ -8,7 +8,7 @@ use super::kernel::Kernel;
 use super::memo::{Cache, Memo};
 use super::plan::{self, Leaves, Plan, Planner, Value};
 use super::registers::{Frame, Register, Sources, Width};
-use super::{LANES, Lanes, schedule, tabulate};
+use super::{LANES, Lanes, schedule, tabulate, widths};
 use crate::graph::{Graph, Node};
 
 #[derive(Default)]
@@ -46,7 +46,9 @@ impl Program {
     }
 
     pub fn without_memos(graph: &Graph, outputs: &[Node], inspected: &FxHashSet<Node>, leaves: &Leaves) -> Self {
-        let planner = Planner { graph, leaves, inspected, uses: plan::needed(graph, outputs, leaves).1 };
+        let (nodes, uses) = plan::needed(graph, outputs, leaves);
+        let narrow = widths::narrow_nodes(graph, &nodes, outputs, leaves);
+        let planner = Planner { graph, leaves, inspected, uses, narrow };
         let outputs: Vec<Value> = outputs.iter().map(|&node| (node, Width::Wide)).collect();
         Self::allocate(schedule::steps(&planner, &outputs), &outputs)
     }

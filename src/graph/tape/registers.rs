@@ -1,7 +1,9 @@
 //! What a step reads and writes.
 
+use std::ops::{Deref, DerefMut};
+
+use super::LANES;
 use super::memo::Cache;
-use super::{LANES, Lanes};
 use crate::graph::Binary;
 
 /// Aligned so that no vector straddles two cache lines.
@@ -9,12 +11,28 @@ use crate::graph::Binary;
 #[repr(align(64))]
 pub struct Register<T>(pub [T; LANES]);
 
+impl<T> Deref for Register<T> {
+    type Target = [T; LANES];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Register<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
 /// The values that a program takes from outside.
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
-    pub inputs: &'a [Lanes],
+    pub inputs: &'a [Register<f64>],
     /// Results of an earlier program.
-    pub earlier: &'a [Lanes],
+    pub earlier: &'a [Register<f64>],
     /// This trial's values of the nodes that depend on chance alone.
     pub draws: &'a [f64],
     /// The lanes from this one on are not wanted, so slow steps may skip them.
@@ -22,7 +40,7 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn of(inputs: &'a [Lanes]) -> Self {
+    pub fn of(inputs: &'a [Register<f64>]) -> Self {
         Self { inputs, earlier: &[], draws: &[], wanted: LANES }
     }
 }

@@ -11,10 +11,10 @@ use super::plan::{self, Leaf, Leaves, cost_of};
 use super::program::Program;
 use crate::graph::{Binary, Graph, Node, NodeMap, Op, OpaqueId, Range, TableId, Unary};
 
-/// The entries that all caches of a program may hold together, at 16 bytes each.
+/// The entries that all caches of a program may hold together.
 const MOST_ENTRIES: usize = 1 << 20;
 /// Below this cost, working a node out is about as quick as recalling it.
-const WORTHWHILE: usize = 2 * memo::COST;
+const WORTHWHILE: usize = 4 * memo::COST;
 
 /// The nodes that depend on one key alone and that the rest of the graph uses.
 struct Part {
@@ -133,6 +133,6 @@ impl Part {
         let outputs: Vec<Node> = self.results.iter().map(|result| map[result]).collect();
         let all = copy.cone(outputs.iter().copied()).into_iter().collect();
         let program = Program::without_memos(&copy, &outputs, &all, &Leaves::default());
-        Memo { program, columns: outputs.len(), most_rows }
+        Memo::new(program, outputs.len(), keys, most_rows)
     }
 }

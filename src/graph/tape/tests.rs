@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{LANES, Lanes, Tape};
+use super::{LANES, Lanes, Register, Tape};
 use crate::graph::{Binary, Graph, Node, Opaque, Range, Sampling, Statistic, Unary, error};
 
 const DOMAINS: [Range; 7] = [
@@ -119,7 +119,8 @@ fn random_graphs_give_the_values_of_plain_evaluation() {
         let tape = Tape::compile(&maker.graph, &outputs, sampling);
         let mut machine = tape.machine();
         for _ in 0..2 {
-            let inputs: Vec<Lanes> = domains.iter().map(|&domain| [(); LANES].map(|()| maker.value(domain))).collect();
+            let inputs: Vec<_> =
+                domains.iter().map(|&domain| Register([(); LANES].map(|()| maker.value(domain)))).collect();
             tape.run(&mut machine, &inputs);
             for lane in 0..LANES {
                 let point: Vec<f64> = inputs.iter().map(|lanes| lanes[lane]).collect();
@@ -156,10 +157,30 @@ fn parts_of_one_shape_share_what_they_remember_even_in_the_millions() {
     let mut machine = tape.machine();
     let steps: Lanes = std::array::from_fn(|lane| lane as f64);
     for _ in 0..3 {
-        tape.run(&mut machine, &[[7e6; LANES], steps, steps]);
+        tape.run(&mut machine, &[[7e6; LANES], steps, steps].map(Register));
     }
     assert_eq!(machine.output(1), &steps.map(|step| step % 7.0));
     assert_eq!(CALLS.load(Ordering::Relaxed), LANES);
+}
+
+#[test]
+fn keys_on_either_side_of_what_is_remembered_densely_keep_their_own_values() {
+    let function = |arguments: &[f64]| if arguments[0].is_nan() { 0.5 } else { arguments[0] * 3.0 };
+    let opaque = Opaque { key: "triple".into(), range: Range::NUMBER, function: Arc::new(function) };
+    let mut graph = Graph::default();
+    let number = graph.input(0, Range::new(-1e15, 1e15, true));
+    let (zero, failure) = (graph.constant(0.0), graph.constant(error::value(2)));
+    let is_zero = graph.binary(Binary::Equal, number, zero);
+    let key = graph.select(is_zero, failure, number);
+    let triple = graph.call(&opaque, &[key]);
+    let tape = Tape::compile(&graph, &[triple], Sampling::default());
+    let mut machine = tape.machine();
+    let centres = (0..50).flat_map(|bits| [1.0, -1.0].map(|sign| sign * 2f64.powi(bits)));
+    for centre in centres.clone().chain(centres) {
+        let numbers: Lanes = std::array::from_fn(|lane| centre + lane as f64 - 32.0);
+        tape.run(&mut machine, &[Register(numbers)]);
+        assert_eq!(machine.output(0), &numbers.map(|x| if x == 0.0 { 0.5 } else { 3.0 * x }), "around {centre}");
+    }
 }
 
 #[test]
@@ -174,7 +195,7 @@ fn a_power_of_a_die_roll_is_worked_out_before_the_trials() {
     let tape = Tape::compile(&graph, &[mean], sampling);
     let mut machine = tape.machine();
     let bases: Lanes = std::array::from_fn(|lane| lane as f64 / 7.0 - 4.3);
-    tape.run(&mut machine, &[bases]);
+    tape.run(&mut machine, &[Register(bases)]);
     assert_eq!(machine.output(0), &bases.map(|base| graph.evaluate(&[base], sampling)[mean.index()]));
     assert!(tape.cost() < 10 * 200, "{}", tape.cost());
 }

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::LANES;
 use super::division::Division;
 use super::plan::{Leaf, Leaves};
 use super::program::{Program, Workspace};
-use super::registers::Sources;
-use super::{LANES, Lanes};
+use super::registers::{Register, Sources};
 use crate::graph::{Graph, Node, Op, Sampling, Statistic};
 
 /// The work of keeping and sorting one sample, in additions.
@@ -25,10 +25,10 @@ pub struct Trials {
 pub struct TrialsWorkspace {
     before: Workspace,
     body: Workspace,
-    certain: Vec<Lanes>,
+    certain: Vec<Register<f64>>,
     /// For each statistic but the means, lane after lane.
     samples: Vec<Vec<f64>>,
-    results: Vec<Lanes>,
+    results: Vec<Register<f64>>,
 }
 
 impl Trials {
@@ -73,9 +73,9 @@ impl Trials {
         TrialsWorkspace {
             before: self.before.workspace(),
             body: self.body.workspace(),
-            certain: vec![[0.0; LANES]; self.certain],
+            certain: vec![Register([0.0; LANES]); self.certain],
             samples: self.statistics.iter().map(|statistic| vec![0.0; kept(statistic)]).collect(),
-            results: vec![[0.0; LANES]; self.statistics.len()],
+            results: vec![Register([0.0; LANES]); self.statistics.len()],
         }
     }
 
@@ -86,14 +86,14 @@ impl Trials {
     }
 
     /// The value of each statistic.
-    pub fn run<'a>(&self, workspace: &'a mut TrialsWorkspace, inputs: &[Lanes]) -> &'a [Lanes] {
+    pub fn run<'a>(&self, workspace: &'a mut TrialsWorkspace, inputs: &[Register<f64>]) -> &'a [Register<f64>] {
         let TrialsWorkspace { before, body, certain, samples, results } = workspace;
         let count = self.draws.len();
         self.before.run(before, Sources::of(inputs));
         for (position, lanes) in certain.iter_mut().enumerate() {
-            *lanes = *before.output(position);
+            lanes.0 = *before.output(position);
         }
-        results.fill([0.0; LANES]);
+        results.fill(Register([0.0; LANES]));
         for (trial, draws) in self.draws.iter().enumerate() {
             self.body.run(body, Sources { earlier: certain, draws, ..Sources::of(inputs) });
             for (position, (sums, samples)) in results.iter_mut().zip(samples.iter_mut()).enumerate() {

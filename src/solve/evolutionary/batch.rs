@@ -3,7 +3,7 @@
 use super::dice::Dice;
 use super::lanes::{count, each, nearest};
 use super::space::Space;
-use crate::graph::tape::{LANES, Lanes};
+use crate::graph::tape::{LANES, Lanes, Register};
 
 /// A write to one lane, or to all.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub struct Change {
 
 pub struct Batch {
     /// The variables, then the sum of each linear row.
-    pub values: Vec<Lanes>,
+    pub values: Vec<Register<f64>>,
     pub changes: Vec<Change>,
     /// What the changes overwrote.
     old_values: Vec<f64>,
@@ -26,7 +26,7 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(space: &Space) -> Self {
-        let values = vec![[0.0; LANES]; space.variables.len() + space.rows.rows.len()];
+        let values = vec![Register([0.0; LANES]); space.variables.len() + space.rows.rows.len()];
         Self { values, changes: Vec::new(), old_values: Vec::new(), stamps: vec![0; space.variables.len()], drafts: 0 }
     }
 
@@ -42,7 +42,7 @@ impl Batch {
         for (row, sums) in space.rows.rows.iter().zip(sums) {
             sums.fill(row.constant);
             for &(variable, coefficient) in &row.terms {
-                sums.iter_mut().zip(&variables[variable]).for_each(|(sum, value)| *sum += coefficient * value);
+                sums.iter_mut().zip(&variables[variable].0).for_each(|(sum, value)| *sum += coefficient * value);
             }
         }
     }
@@ -74,7 +74,7 @@ impl Batch {
             let (values, lane) = (&mut self.values[change.index as usize], usize::from(change.lane) % LANES);
             let (earlier, old) = old_values.split_at(old_values.len() - usize::from(change.width));
             match <&Lanes>::try_from(old) {
-                Ok(old) => *values = each(|lane| merge(lane, values[lane], old[lane])),
+                Ok(old) => values.0 = each(|lane| merge(lane, values[lane], old[lane])),
                 Err(_) => values[lane] = merge(lane, values[lane], old[0]),
             }
             old_values = earlier;
@@ -91,7 +91,7 @@ impl Batch {
     pub fn broadcast(&mut self) {
         for change in &self.changes {
             let lanes = &mut self.values[change.index as usize];
-            *lanes = [lanes[usize::from(change.lane)]; LANES];
+            lanes.0 = [lanes[usize::from(change.lane)]; LANES];
         }
         self.keep_all();
     }

@@ -2,7 +2,7 @@
 //! the size and slant of the valley that the lanes are in.
 
 use super::explorer::Explorer;
-use crate::graph::tape::{LANES, Lanes};
+use crate::graph::tape::{LANES, Register};
 
 /// Each lane is drawn towards one of this many best.
 const ELITE: usize = 10;
@@ -15,7 +15,7 @@ pub struct Population {
     /// Each lane's step factor and share of variables crossed.
     rates: [(f64, f64); LANES],
     leniency: f64,
-    parents: Vec<Lanes>,
+    parents: Vec<Register<f64>>,
 }
 
 impl Population {

@@ -6,7 +6,7 @@ use super::graded::Grader;
 use super::lanes::{each, either};
 use super::rows::Rows;
 use crate::graph::Node;
-use crate::graph::tape::{LANES, Lanes, Machine, Tape};
+use crate::graph::tape::{LANES, Lanes, Machine, Register, Tape};
 use crate::solve::{Constraint, Problem, Relation};
 
 /// For an equality that moves keep. Gains from a wider tolerance would drown those of the last digits.
@@ -60,7 +60,7 @@ impl Scorer {
     }
 
     /// Takes a weight for each constraint.
-    pub fn score(&self, machine: &mut Machine, inputs: &[Lanes], weights: &[f64], scores: &mut Scores) {
+    pub fn score(&self, machine: &mut Machine, inputs: &[Register<f64>], weights: &[f64], scores: &mut Scores) {
         self.tape.run(machine, inputs);
         add_up(self, machine, weights, scores);
     }

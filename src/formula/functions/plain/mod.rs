@@ -46,6 +46,8 @@ pub struct Grid {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Returns {
     Number,
+    /// A whole number from 0 up.
+    Count,
     Logical,
     /// Text, or a kind that depends on the arguments.
     Any,
@@ -95,6 +97,10 @@ type Run = fn(&Call) -> Result<Arg, ErrorKind>;
 
 const fn number(name: &'static str, signature: &'static str, run: Run) -> Plain {
     Plain { name, signature, returns: Returns::Number, run }
+}
+
+const fn count(name: &'static str, signature: &'static str, run: Run) -> Plain {
+    Plain { name, signature, returns: Returns::Count, run }
 }
 
 const fn logical(name: &'static str, signature: &'static str, run: Run) -> Plain {

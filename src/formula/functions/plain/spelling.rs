@@ -1,18 +1,18 @@
 //! Character codes, text read as numbers, and addresses.
 
 use super::call::{Outcome, give, require};
-use super::{Call, Plain, any, number};
+use super::{Call, Plain, any, count, number};
 use crate::formula::coerce::parse_amount;
 use crate::workbook::{ErrorKind, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};
 
 pub const FUNCTIONS: &[Plain] = &[
     any("CHAR", "v", |call| give_character(code_page().nth(call.count(0)?))),
     any("UNICHAR", "v", |call| give_character(call.count(0)?.try_into().ok().and_then(char::from_u32))),
-    number("CODE", "v", |call| {
+    count("CODE", "v", |call| {
         let first = first_character(call)?;
         give(code_page().position(|letter| letter == first).unwrap_or('?' as usize) as f64)
     }),
-    number("UNICODE", "v", |call| give(f64::from(u32::from(first_character(call)?)))),
+    count("UNICODE", "v", |call| give(f64::from(u32::from(first_character(call)?)))),
     number("VALUE", "v", |call| give(call.strict_numbers::<1>()?[0])),
     number("NUMBERVALUE", "v|vv", number_value),
     any("ADDRESS", "vv|vvv", address),

@@ -112,6 +112,7 @@ fn extreme_arguments_give_finite_values_or_errors() {
             let args: Vec<_> = letters[..count].iter().map(pick).collect();
             let Ok(result) = (function.run)(&Call { args: &args, date1904: random.random() }) else { continue };
             let promised = |value: &Value| match value {
+                _ if function.returns == Returns::Count => matches!(value, Value::Number(x) if *x == x.abs().round()),
                 Value::Number(number) => number.is_finite() && function.returns != Returns::Logical,
                 Value::Bool(_) => function.returns != Returns::Number,
                 _ => !matches!(function.returns, Returns::Number | Returns::Logical),

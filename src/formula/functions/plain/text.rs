@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::call::{LONGEST_TEXT, Outcome, give, require, require_fit, text_of};
-use super::{Arg, Call, Plain, any, logical, number};
+use super::{Arg, Call, Plain, any, count, logical};
 use crate::formula::coerce::fold_case;
 use crate::formula::wildcard::Pattern;
 use crate::workbook::{ErrorKind, Value};
@@ -15,7 +15,7 @@ pub const FUNCTIONS: &[Plain] = &[
     any("LEFT", "v|v", |call| give(split(&call.text(0)?, count_or_one(call, 1)?).0)),
     any("RIGHT", "v|v", right),
     any("MID", "vvv", |call| give(split(split(&call.text(0)?, skipped(call, 1)?).1, call.count(2)?).0)),
-    number("LEN", "v", |call| give(call.text(0)?.chars().count() as f64)),
+    count("LEN", "v", |call| give(call.text(0)?.chars().count() as f64)),
     any("LOWER", "v", |call| give(call.text(0)?.chars().map(fold_case).collect::<String>())),
     any("UPPER", "v", |call| give(call.text(0)?.chars().map(capital).collect::<String>())),
     any("PROPER", "v", proper),
@@ -23,8 +23,8 @@ pub const FUNCTIONS: &[Plain] = &[
     any("CLEAN", "v", |call| give(call.text(0)?.replace(|letter| letter < ' ', ""))),
     any("SUBSTITUTE", "vvv|v", substitute),
     any("REPLACE", "vvvv", replace),
-    number("FIND", "vv|v", |call| locate(call, |wanted, text| text.find(wanted))),
-    number("SEARCH", "vv|v", |call| locate(call, |wanted, text| Pattern::new(wanted).find(text))),
+    count("FIND", "vv|v", |call| locate(call, |wanted, text| text.find(wanted))),
+    count("SEARCH", "vv|v", |call| locate(call, |wanted, text| Pattern::new(wanted).find(text))),
     logical("EXACT", "vv", |call| give(call.text(0)? == call.text(1)?)),
     any("REPT", "vv", repeat),
     any("T", "r", |call| match call.value(0) {
