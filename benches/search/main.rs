@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use peak_alloc::PeakAlloc;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use sheetsolve::internals::search::{Compiled, Searched};
 
 #[global_allocator]
@@ -16,8 +17,14 @@ static HEAP: PeakAlloc = PeakAlloc;
 const SEEDS: u64 = 10;
 const TIME_PER_SEED: Duration = Duration::from_secs(6);
 /// Rates are measured in turns of this length, so that a change in the machine's load touches all alike.
-const TURN: Duration = Duration::from_millis(400);
-const TURNS: u64 = 3;
+const TURN: Duration = Duration::from_millis(200);
+const TURNS: u64 = 9;
+/// A search needs longer, to get past its start.
+const SEARCH_TURN: Duration = Duration::from_secs(1);
+
+const RATE_TITLES: &[&str] =
+    &["Search, 1 thread", "All threads", "All / 1", "By hand, 1 thread", "All threads", "Search / hand", "Tape alone"];
+const GOAL_TITLES: &[&str] = &["Goal", "Reached", "Median time", "Best found", "Peak heap"];
 
 struct Sample {
     workbook: &'static str,
@@ -46,48 +53,65 @@ const SAMPLES: [Sample; 6] = [
 
 fn main() -> Result<()> {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let samples = || SAMPLES.iter().filter(|sample| sample.workbook.contains(&filter));
+    let rows = samples().map(measure).collect::<Result<Vec<_>>>()?;
     println!("Candidates per second, with {} threads in all.\n", rayon::current_num_threads());
-    println!(
-        "| Sample | Search, 1 thread | All threads | All / 1 | Tape alone | By hand | Tape / hand | Search / hand \
-         | Goal | Reached | Median time | Best found | Peak heap |\n|---|{}",
-        "--:|".repeat(12)
-    );
-    SAMPLES.iter().filter(|sample| sample.workbook.contains(&filter)).try_for_each(measure)
+    for (table, titles) in [RATE_TITLES, GOAL_TITLES].into_iter().enumerate() {
+        println!("| Sample | {} |\n|---|{}", titles.join(" | "), "--:|".repeat(titles.len()));
+        for (sample, cells) in samples().zip(&rows) {
+            println!("| {} ({}) | {} |", sample.workbook, sample.sheet, cells[table].join(" | "));
+        }
+        println!();
+    }
+    Ok(())
 }
 
-fn measure(sample: &Sample) -> Result<()> {
+/// The sample's cells in each table.
+fn measure(sample: &Sample) -> Result<[Vec<String>; 2]> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-workbooks");
     let model = Compiled::open(&folder.join(sample.workbook).with_extension("xlsx"), sample.sheet)?;
     let goal = sample.best * (1.0 + sample.slack);
     HEAP.reset_peak_usage();
     let mut runs: Vec<Searched> = (0..SEEDS).map(|seed| model.search(seed, TIME_PER_SEED, Some(goal))).collect();
     let peak = HEAP.peak_usage_as_mb();
-    let [one, all, tape, hand] = rates(sample, &model, &runs[0].point)?;
+    let turns = take_turns(sample, &model, &runs[0].point)?;
 
     runs.sort_by_key(|run| (!run.succeeded, run.time));
     let middle = &runs[runs.len() / 2];
-    let median = if middle.succeeded { format!("{:.2} s", middle.time.as_secs_f64()) } else { "-".into() };
+    let time = if middle.succeeded { format!("{:.2} s", middle.time.as_secs_f64()) } else { "-".into() };
     let better = if sample.slack > 0.0 { f64::min } else { f64::max };
     let found = runs.iter().filter_map(|run| run.target).fold(f64::NAN, better);
-    let against_hand = match sample.by_hand {
-        Some(_) => format!("{} | {:.2} | {:.2}", rate(hand), tape / hand, one / hand),
-        None => "- | - | -".into(),
+    let reached = format!("{} of {SEEDS}", runs.iter().filter(|run| run.succeeded).count());
+    let goals = vec![format!("{goal:.3}"), reached, time, format!("{found:.3}"), format!("{peak:.1} MB")];
+
+    let median = |figure: fn(&Rates) -> f64, format: fn(f64) -> String| {
+        let mut figures: Vec<f64> = turns.iter().map(figure).collect();
+        figures.sort_by(f64::total_cmp);
+        Some(figures[figures.len() / 2]).filter(|figure| figure.is_finite()).map_or("-".into(), format)
     };
-    println!(
-        "| {} ({}) | {} | {} | {:.2} | {} | {against_hand} | {goal:.3} | {} of {SEEDS} | {median} | {found:.3} | {peak:.1} MB |",
-        sample.workbook,
-        sample.sheet,
-        rate(one),
-        rate(all),
-        all / one,
-        rate(tape),
-        runs.iter().filter(|run| run.succeeded).count(),
-    );
-    Ok(())
+    let ratio = |ratio: f64| format!("{ratio:.2}");
+    let rates = vec![
+        median(|turn| turn.search, rate),
+        median(|turn| turn.search_on_all, rate),
+        median(|turn| turn.search_on_all / turn.search, ratio),
+        median(|turn| turn.by_hand, rate),
+        median(|turn| turn.by_hand_on_all, rate),
+        median(|turn| turn.search / turn.by_hand, ratio),
+        median(|turn| turn.tape, rate),
+    ];
+    Ok([rates, goals])
 }
 
-/// The best rates of the search on one thread and on all, of the tape and of the function written by hand.
-fn rates(sample: &Sample, model: &Compiled, good_point: &[f64]) -> Result<[f64; 4]> {
+/// Candidates per second. NaN where there is no function written by hand.
+struct Rates {
+    search: f64,
+    search_on_all: f64,
+    by_hand: f64,
+    by_hand_on_all: f64,
+    tape: f64,
+}
+
+fn take_turns(sample: &Sample, model: &Compiled, good_point: &[f64]) -> Result<Vec<Rates>> {
     let points = model.neighbours(good_point);
     let mut tape = model.tape(&points);
     if let Some(by_hand) = sample.by_hand {
@@ -95,20 +119,25 @@ fn rates(sample: &Sample, model: &Compiled, good_point: &[f64]) -> Result<[f64; 
             ensure!(by_hand(point) == target, "the tape gives {target} at {point:?}, not {}", by_hand(point));
         }
     }
-    let single = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    let mut best = [0f64; 4];
-    for seed in 0..TURNS {
-        let search = || {
-            let searched = model.search(seed, 2 * TURN, None);
-            searched.candidates as f64 / searched.time.as_secs_f64()
-        };
-        let by_hand = |by_hand: fn(&[f64]) -> f64| repeat(|| points.iter().map(|x| by_hand(black_box(x))).sum::<f64>());
-        let batch = points.len() as f64;
-        let turn =
-            [single.install(search), search(), batch * repeat(&mut tape), batch * sample.by_hand.map_or(0.0, by_hand)];
-        best = std::array::from_fn(|index| best[index].max(turn[index]));
-    }
-    Ok(best)
+    let (one, all) = (ThreadPoolBuilder::new().num_threads(1).build()?, ThreadPoolBuilder::new().build()?);
+    let batch = points.len() as f64;
+    let search = |pool: &ThreadPool, seed: u64| {
+        let searched = pool.install(|| model.search(seed, SEARCH_TURN, None));
+        searched.candidates as f64 / searched.time.as_secs_f64()
+    };
+    let by_hand = |pool: &ThreadPool| {
+        let Some(by_hand) = sample.by_hand else { return f64::NAN };
+        let calls = pool.broadcast(|_| repeat(|| points.iter().map(|x| by_hand(black_box(x))).sum::<f64>()));
+        batch * calls.iter().sum::<f64>()
+    };
+    let turn = |seed| Rates {
+        by_hand: by_hand(&one),
+        search: search(&one, seed),
+        search_on_all: search(&all, seed),
+        by_hand_on_all: by_hand(&all),
+        tape: batch * repeat(&mut tape),
+    };
+    Ok((0..TURNS).map(turn).collect())
 }
 
 /// Calls per second.

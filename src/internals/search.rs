@@ -55,7 +55,7 @@ impl Compiled {
         let objective = |search: &Search| search.best().filter(|best| best.is_feasible()).map(|best| best.objective);
         let succeeded = |search: &Search| objective(search).zip(goal).is_some_and(|(x, goal)| x <= goal * self.sense);
         while !(succeeded(&search) || search.has_stalled() || control.must_stop()) {
-            search.run(1, &control);
+            search.run(if goal.is_some() { 1 } else { u64::MAX }, &control);
         }
         Searched {
             point: search.best().map_or(Vec::new(), |best| best.point.clone()),

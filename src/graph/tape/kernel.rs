@@ -40,7 +40,7 @@ macro_rules! specialised {
 }
 
 /// Applies a function of the first `N` of its four parameters to every lane.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn map<T: Lane, const N: usize>(function: impl Fn(T, T, T, T) -> T + Send + Sync + 'static) -> Kernel {
     let family = (size_of_val(&function) == 0).then(|| function.type_id());
     let kernel = Kernel::new(move |frame, places| {
@@ -75,7 +75,7 @@ fn map_slowly<const N: usize>(function: impl Fn([f64; N]) -> f64 + Send + Sync +
     })
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn splat<T: Lane, F: Fn(&Sources) -> f64 + Send + Sync + 'static>(value: F) -> Kernel {
     Kernel::new(move |frame, places| {
         let value = T::from_wide(value(&frame.sources));
@@ -83,7 +83,7 @@ pub fn splat<T: Lane, F: Fn(&Sources) -> f64 + Send + Sync + 'static>(value: F) 
     })
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn load<T: Lane, F: for<'a> Fn(&Sources<'a>) -> &'a Lanes + Send + Sync + 'static>(source: F) -> Kernel {
     Kernel::new(move |frame, places| {
         let source = source(&frame.sources);
@@ -102,12 +102,12 @@ fn convert<S: Lane, T: Lane>(source: &[S; LANES], target: &mut [T; LANES]) {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn widen() -> Kernel {
     Kernel::new(|frame, places| convert(&frame.narrow[places[1] as usize].0, &mut frame.wide[places[0] as usize].0))
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn narrow() -> Kernel {
     Kernel::new(|frame, places| convert(&frame.wide[places[1] as usize].0, &mut frame.narrow[places[0] as usize].0))
 }
@@ -182,7 +182,7 @@ pub fn binary(kind: Binary, minding_errors: bool) -> Kernel {
 }
 
 /// The operands times their weights, added from the left.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn weighted_sum<const SNAPPING: bool>(weights: Vec<f64>) -> Kernel {
     const HALF: usize = LANES / 2;
     Kernel::new(move |frame, places| {
@@ -211,7 +211,7 @@ pub fn look_up(table: Table) -> Kernel {
 /// Tables up to this length are ranked by counting, which vectorises.
 pub const LONGEST_COUNT: usize = 32;
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn rank(table: Table) -> Kernel {
     if table.values.len() > LONGEST_COUNT {
         return map_slowly(move |[x]| table.rank(x));

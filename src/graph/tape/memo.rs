@@ -1,6 +1,7 @@
 //! Remembering functions of one whole number, in a cache that fills as keys turn up.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
@@ -14,8 +15,8 @@ use crate::graph::Range;
 /// The work of recalling one lane, in additions.
 pub const COST: usize = 4;
 const WIDEST_WINDOW: usize = 1 << 17;
-/// Values are stored with their bits inverted. No operation makes the NaN of all ones, and zeroed memory is free.
-const VACANT: u64 = 0;
+/// No operation makes the NaN of all ones.
+const VACANT: u64 = u64::MAX;
 
 /// Some functions of the same key, which is the program's only input.
 pub struct Memo {
@@ -24,6 +25,8 @@ pub struct Memo {
     /// The keys from this one on that have a place of their own. As many others are remembered.
     first_key: f64,
     window: usize,
+    /// The window of each column. Threads share it, and any that fills a place writes the same bits.
+    near: Vec<AtomicU64>,
     most_rows: usize,
 }
 
@@ -32,7 +35,8 @@ impl Memo {
     pub fn new(program: Program, columns: usize, keys: Range, most_rows: usize) -> Self {
         let window = keys.count().min(most_rows.min(WIDEST_WINDOW) as f64).max(1.0);
         let first_key = (-window / 2.0).ceil().min(keys.high - window + 1.0).max(keys.low);
-        Self { program, columns, first_key, window: window as usize, most_rows }
+        let near = (0..window as usize * columns).map(|_| AtomicU64::new(VACANT)).collect();
+        Self { program, columns, first_key, window: window as usize, near, most_rows }
     }
 }
 
@@ -40,16 +44,13 @@ impl Memo {
 pub struct Cache {
     memo: Arc<Memo>,
     workspace: Workspace,
-    /// The window of each column.
-    near: Vec<u64>,
-    /// By the bits of any other key, and column.
+    /// By the bits of a key outside the window, and column.
     far: FxHashMap<(u64, usize), u64>,
 }
 
 impl Cache {
     pub fn new(memo: Arc<Memo>) -> Self {
-        let near = vec![VACANT; memo.window * memo.columns];
-        Self { workspace: memo.program.workspace(), near, far: FxHashMap::default(), memo }
+        Self { workspace: memo.program.workspace(), far: FxHashMap::default(), memo }
     }
 
     /// Finds or works out the entries that are vacant.
@@ -71,11 +72,11 @@ impl Cache {
             self.far.clear();
         }
         for (at, &lane) in lanes[..wanted].iter().enumerate() {
-            let entry = |column: usize| !self.workspace.output(column)[at].to_bits();
+            let entry = |column: usize| self.workspace.output(column)[at].to_bits();
             entries[lane] = entry(column);
-            for (column, window) in self.near.chunks_exact_mut(memo.window).enumerate() {
-                match window.get_mut(place(keys[lane], memo.first_key)) {
-                    Some(near) => *near = entry(column),
+            for (column, window) in memo.near.chunks_exact(memo.window).enumerate() {
+                match window.get(place(keys[lane], memo.first_key)) {
+                    Some(near) => near.store(entry(column), Relaxed),
                     None => drop(self.far.insert((keys[lane].to_bits(), column), entry(column))),
                 }
             }
@@ -89,24 +90,26 @@ fn place(key: f64, first_key: f64) -> usize {
     usize::try_from(whole_bits(key - first_key)).unwrap_or(usize::MAX)
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn recall(memo: usize, column: usize) -> Kernel {
     Kernel::new(move |frame, places| {
         let cache = &mut frame.caches[memo];
         let Memo { first_key, window, .. } = *cache.memo;
-        let (near, keys) = (&cache.near[column * window..][..window], &frame.wide[places[1] as usize].0);
+        let (near, keys) = (&cache.memo.near[column * window..][..window], &frame.wide[places[1] as usize].0);
         let mut entries = Register([0; LANES]);
         for (entry, &key) in entries.0.iter_mut().zip(keys) {
             *entry = place(key, first_key) as u64;
         }
-        for entry in std::hint::black_box(&mut entries.0) {
-            *entry = near.get(*entry as usize).copied().unwrap_or(VACANT);
+        for chunk in std::hint::black_box(&mut entries.0).as_chunks_mut::<8>().0 {
+            for entry in chunk {
+                *entry = near.get(*entry as usize).map_or(VACANT, |near| near.load(Relaxed));
+            }
         }
         if entries.0.iter().fold(false, |any, &entry| any | (entry == VACANT)) {
             cache.complete(column, keys, &mut entries.0);
         }
         for (result, entry) in frame.wide[places[0] as usize].0.iter_mut().zip(&entries.0) {
-            *result = f64::from_bits(!entry);
+            *result = f64::from_bits(*entry);
         }
     })
 }

@@ -17,15 +17,14 @@ impl Bandit {
     }
 
     pub fn choose(&self, dice: &mut Dice) -> usize {
-        if dice.share() < EXPLORATION {
-            return dice.below(self.estimates.len());
-        }
-        let mut left = dice.share() * self.estimates.iter().sum::<f64>();
-        let reaches = |estimate: &f64| {
+        // Without a branch, which could not be predicted.
+        let (mut left, mut chosen) = (dice.share() * self.estimates.iter().sum::<f64>(), 0);
+        for estimate in &self.estimates[..self.estimates.len() - 1] {
             left -= estimate;
-            left < 0.0
-        };
-        self.estimates.iter().position(reaches).unwrap_or(0)
+            chosen += usize::from(left >= 0.0);
+        }
+        let (explores, any) = (dice.share() < EXPLORATION, dice.below(self.estimates.len()));
+        std::hint::select_unpredictable(explores, any, chosen)
     }
 
     pub fn reward(&mut self, option: usize, earned: f64) {

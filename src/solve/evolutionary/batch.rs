@@ -128,6 +128,12 @@ impl<const WIDTH: usize> Draft<'_, WIDTH> {
         self.batch.values[variable].as_chunks().0[self.lane % (LANES / WIDTH)]
     }
 
+    /// In one of this draft's lanes.
+    #[inline(always)]
+    pub fn get_one(&self, index: usize, lane: usize) -> f64 {
+        self.batch.values[index][(self.lane + lane) % LANES]
+    }
+
     #[inline(always)]
     pub fn sum(&self, row: usize) -> [f64; WIDTH] {
         self.get(self.space.variables.len() + row)

@@ -4,13 +4,13 @@ use super::dice::Dice;
 use super::explorer::{Explorer, Kit, Terrain, clearly_beats};
 use super::ladder::Ladder;
 use super::population::Population;
-use super::space::Space;
+use super::space::{FINE_GRAIN, Space};
 use super::walk::Walk;
 use crate::graph::tape::{LANES, Machine};
 use crate::solve::{Candidate, Control};
 
 /// For a move in lockstep that needs no repair, in the tape's simple operations.
-pub const LEAST_MOVE_WORK: u64 = 240;
+pub const LEAST_MOVE_WORK: u64 = 120;
 /// The steps between fresh sums of the linear rows.
 const REFRESH_PERIOD: u64 = 32;
 /// Annealing from scratch starts by accepting this share of worse moves.
@@ -31,12 +31,12 @@ enum Method {
     Walk(Walk),
     Ladder(Box<Ladder>),
     Population(Box<Population>),
-    /// The descent that follows a ladder or a population.
+    /// The descent that follows a ladder or a population, where values are too fine for them to settle.
     Finish(Walk),
 }
 
 pub struct Island {
-    role: Role,
+    pub role: Role,
     kit: Kit,
     method: Option<Method>,
     episodes: u64,
@@ -58,7 +58,7 @@ impl Island {
     /// The work of making and judging a move, in the tape's simple operations.
     pub fn move_work(&self, space: &Space) -> u64 {
         let is_in_lockstep = self.role == Role::Temper && space.rows.suit_lockstep();
-        LEAST_MOVE_WORK * if is_in_lockstep { 1 } else { 4 } * if space.rows.rows.is_empty() { 1 } else { 2 }
+        LEAST_MOVE_WORK * if is_in_lockstep { 1 } else { 8 } * if space.rows.rows.is_empty() { 1 } else { 2 }
     }
 
     pub fn finds(&self) -> impl Iterator<Item = &Candidate> {
@@ -89,7 +89,9 @@ impl Island {
             if goes_on {
                 continue;
             }
-            if let (Some(Method::Ladder(_) | Method::Population(_)), Some(best)) = (&self.method, &explorer.kit.best) {
+            if let (Some(Method::Ladder(_) | Method::Population(_)), Some(best)) = (&self.method, &explorer.kit.best)
+                && terrain.space.least_reach(|index| best.point[index]) < FINE_GRAIN
+            {
                 explorer.kit.batch.fill(&terrain.space, &best.point);
                 self.method = Some(Method::Finish(Walk::descending()));
                 continue;
@@ -121,8 +123,9 @@ fn refine(explorer: &mut Explorer, record: &Candidate, refined: &mut (f64, f64))
         return Method::Walk(Walk::descending());
     }
     let kit = &mut *explorer.kit;
-    if space.is_fine_grained && space.free.len() <= super::LARGEST_POPULATION && kit.dice.coin() {
-        let reach = 0.5f64.powi(2 + kit.dice.below(14) as i32);
+    let least_reach = space.least_reach(|index| record.point[index]);
+    if least_reach < FINE_GRAIN && space.free.len() <= super::LARGEST_POPULATION && kit.dice.coin() {
+        let reach = 0.5f64.powi(2 + kit.dice.below(14) as i32).max(least_reach);
         (1..LANES).for_each(|lane| kit.batch.draft(lane, space, &mut kit.dice).jiggle(reach));
         kit.batch.keep_all();
         return Method::Population(Box::new(Population::new(explorer)));

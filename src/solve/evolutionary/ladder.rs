@@ -110,7 +110,7 @@ impl Ladder {
 }
 
 /// Tries a move in each lane.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn advance(ladder: &mut Ladder, explorer: &mut Explorer) {
     if explorer.terrain.space.rows.suit_lockstep() {
         explorer.try_moves::<LANES>(0..LANES, None);

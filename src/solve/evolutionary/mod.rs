@@ -16,6 +16,8 @@ mod moves;
 mod penalties;
 mod population;
 mod reorder;
+mod repair;
+mod rota;
 mod rows;
 mod scorer;
 mod space;
@@ -25,15 +27,12 @@ mod tests;
 mod thermostat;
 mod walk;
 
-use std::sync::{Mutex, PoisonError};
-
-use rayon::prelude::*;
-
 use super::{Candidate, Control, Problem, Progress};
-use crate::graph::tape::{LANES, Machine};
+use crate::graph::tape::LANES;
 use dice::Dice;
-use explorer::Terrain;
+use explorer::{Terrain, clearly_beats};
 use island::{Island, Role};
+use rota::Rota;
 use scorer::Scorer;
 use space::Space;
 use stall::Stall;
@@ -42,6 +41,10 @@ use stall::Stall;
 const CONSTRAINT_WORK: u64 = 8;
 /// An island's work in one round: a few milliseconds.
 const ROUND_WORK: u64 = 12_000_000;
+/// The first rounds are shorter, for the sake of easy puzzles and of callers that want few candidates.
+const SHORT_ROUNDS: u64 = 6;
+/// However costly the model, later rounds give an island this many batches, so that threads seldom wait.
+const LEAST_BATCHES: u64 = 8;
 /// With more decisions than this, a point in each lane is too many to bring near an optimum.
 const LARGEST_POPULATION: usize = 200;
 /// Likewise when trying one move for each decision takes more work than this.
@@ -53,14 +56,15 @@ pub struct Search<'a> {
     seed: u64,
     /// Made by the first round.
     islands: Vec<Island>,
-    /// Those not in use. They hold only caches, so it does not matter which an island gets.
-    machines: Mutex<Vec<Machine>>,
+    rota: Rota,
     /// The best point by the tape, and by [`Problem::score`].
     record: Candidate,
     best: Option<Candidate>,
     stall: Stall,
     work_per_candidate: u64,
     rounds: u64,
+    /// By role, the candidates scored in all by the time of its last progress.
+    last_progress: [u64; 4],
     evaluations: u64,
 }
 
@@ -74,12 +78,13 @@ impl<'a> Search<'a> {
             problem,
             seed,
             islands: Vec::new(),
-            machines: Mutex::default(),
+            rota: Rota::default(),
             record: Candidate { point: terrain.space.start.clone(), objective: f64::INFINITY, miss: f64::INFINITY },
             best: None,
             stall: Stall::new(&terrain.space, work_per_candidate + island::LEAST_MOVE_WORK),
             work_per_candidate,
             rounds: 0,
+            last_progress: [0; 4],
             evaluations: 0,
             terrain,
         }
@@ -147,26 +152,39 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Each island's batches in the next round. Moves in lockstep are far cheaper than others, which on a cheap model
+    /// is most of a candidate's cost. So the dearer a role's candidates, the more it gives way while it finds nothing.
+    fn quotas(&self) -> Vec<u64> {
+        let work = (ROUND_WORK >> SHORT_ROUNDS.saturating_sub(self.rounds)) as f64;
+        let cost = |island: &Island| (self.work_per_candidate + island.move_work(&self.terrain.space)) as f64;
+        let cheapest = self.islands.iter().map(cost).fold(f64::INFINITY, f64::min);
+        let quota = |island: &Island| {
+            let recency = self.last_progress[island.role as usize] as f64 / self.evaluations.max(1) as f64;
+            let share = recency.clamp(cheapest / cost(island), 1.0).powi(2);
+            let in_full = (work / cost(island) / LANES as f64).max((self.rounds / 2).clamp(1, LEAST_BATCHES) as f64);
+            (share * in_full).ceil() as u64
+        };
+        self.islands.iter().map(quota).collect()
+    }
+
     fn round(&mut self, control: &Control) {
         if self.islands.is_empty() {
             let islands = self.roles().iter().zip(Dice::streams(self.seed));
             self.islands = islands.map(|(&role, dice)| Island::new(role, &self.terrain, dice)).collect();
         }
-        // The first rounds are short, for the sake of easy puzzles and of callers that want few candidates.
-        let work = ROUND_WORK >> 6u64.saturating_sub(self.rounds);
-        let spare = || self.machines.lock().unwrap_or_else(PoisonError::into_inner);
-        let scored = self.islands.par_iter_mut().with_max_len(1).map(|island| {
-            let batches =
-                (work / (self.work_per_candidate + island.move_work(&self.terrain.space)) / LANES as u64).max(1);
-            let machine = spare().pop();
-            let mut machine = machine.unwrap_or_else(|| self.terrain.scorer.tape.machine());
-            let scored = island.run(&self.terrain, &mut machine, &self.record, batches, control);
-            spare().push(machine);
-            scored
-        });
-        self.evaluations += scored.sum::<u64>() * LANES as u64;
+        let quotas = self.quotas();
+        let scored = self.rota.run(
+            &self.terrain.scorer.tape,
+            self.islands.iter_mut().zip(quotas),
+            |island, machine, batches| island.run(&self.terrain, machine, &self.record, batches, control),
+        );
+        self.evaluations += scored * LANES as u64;
         self.rounds += 1;
-        for find in self.islands.iter().flat_map(Island::finds) {
+        let before = (self.record.miss, self.record.objective);
+        for (role, find) in self.islands.iter().flat_map(|island| island.finds().map(|find| (island.role, find))) {
+            if self.rounds <= SHORT_ROUNDS + 1 || clearly_beats((find.miss, find.objective), before) {
+                self.last_progress[role as usize] = self.evaluations;
+            }
             if find.beats(&self.record) {
                 self.record = find.clone();
             }

@@ -62,7 +62,7 @@ impl Mover {
         for entry in plan.iter_mut() {
             let (kind, halvings) = (self.by_kind.choose(dice), self.by_halvings.choose(dice));
             self.chosen.push((kind, halvings));
-            *entry = (self.kinds[kind], reach.unwrap_or(0.5f64.powi(halvings as i32)));
+            *entry = (self.kinds[kind], reach.unwrap_or(1.0 / f64::from(1 << halvings)));
         }
         for lane in lanes.step_by(WIDTH) {
             self.changes[lane] = carry_out(batch.draft_from::<WIDTH>(lane, space, dice), plan);
@@ -80,7 +80,7 @@ impl Mover {
 }
 
 /// Makes each move with its reach, and returns their part of the log.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn carry_out<const WIDTH: usize>(mut draft: Draft<'_, WIDTH>, plan: &[(Kind, f64)]) -> Range<usize> {
     for &(kind, reach) in plan {
         let before = draft.batch.changes.len();
@@ -92,7 +92,9 @@ fn carry_out<const WIDTH: usize>(mut draft: Draft<'_, WIDTH>, plan: &[(Kind, f64
         }
     }
     if !draft.space.rows.rows.is_empty() {
-        draft.repair(REPAIRS.min(2 * draft.space.rows.rows.len()));
+        // In lockstep, one change mends only some of the lanes.
+        let per_row = if WIDTH == 1 { 2 } else { 5 };
+        draft.repair(REPAIRS.min(per_row * draft.space.rows.rows.len()));
     }
     draft.first_change..draft.batch.changes.len()
 }

@@ -10,6 +10,7 @@ const LONGEST_BLOCK: usize = 3;
 
 impl<const WIDTH: usize> Draft<'_, WIDTH> {
     /// Swaps, reverses or slides between this position and another.
+    #[inline(always)]
     pub fn reorder(&mut self, kind: Move, members: &[usize], at: usize) {
         let anywhere = self.dice.coin();
         let other = if anywhere { self.dice.below(members.len()) } else { self.partner(at, members.len()) };
@@ -29,13 +30,19 @@ impl<const WIDTH: usize> Draft<'_, WIDTH> {
                     carried[..length].reverse();
                 }
                 let home = if at < other {
-                    stretch.iter().zip(rest).for_each(|(&to, &from)| self.set(to, self.get(from)));
+                    for (&to, &from) in stretch.iter().zip(rest) {
+                        self.set(to, self.get(from));
+                    }
                     &stretch[rest.len()..]
                 } else {
-                    stretch.iter().rev().zip(rest.iter().rev()).for_each(|(&to, &from)| self.set(to, self.get(from)));
+                    for (&to, &from) in stretch.iter().rev().zip(rest.iter().rev()) {
+                        self.set(to, self.get(from));
+                    }
                     &stretch[..length]
                 };
-                home.iter().zip(carried).for_each(|(&member, value)| self.set(member, value));
+                for (&member, value) in home.iter().zip(&carried) {
+                    self.set(member, *value);
+                }
             }
         }
     }
@@ -47,8 +54,11 @@ impl<const WIDTH: usize> Draft<'_, WIDTH> {
         self.set(b, value);
     }
 
+    #[inline(always)]
     fn reverse(&mut self, stretch: &[usize]) {
-        stretch.iter().zip(stretch.iter().rev()).take(stretch.len() / 2).for_each(|(&a, &b)| self.swap(a, b));
+        for (&a, &b) in stretch.iter().zip(stretch.iter().rev()).take(stretch.len() / 2) {
+            self.swap(a, b);
+        }
     }
 
     /// Takes another value, in exchange with the member that has it, if there is one.

@@ -114,7 +114,7 @@ impl Scorer {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn add_up(scorer: &Scorer, machine: &Machine, weights: &[f64], scores: &mut Scores) {
     let (mut miss, mut violation) = ([0.0; LANES], [0.0; LANES]);
     for (index, weight) in weights.iter().enumerate() {

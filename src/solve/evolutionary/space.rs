@@ -13,6 +13,9 @@ const FARTHEST: f64 = 1e15;
 /// Bounds further apart than this say little about the size of the answer.
 const VAGUE_SPAN: f64 = 1e6;
 
+/// With a [`Space::least_reach`] below this, there are too many values in order to try them one by one.
+pub const FINE_GRAIN: f64 = 1e-3;
+
 /// Decisions with one domain, such as a column of a table, or a group that must all differ. In the sheet's order.
 pub struct Family {
     pub members: Vec<usize>,
@@ -38,8 +41,6 @@ pub struct Space {
     pub has_spare_values: bool,
     /// Whether the members of some such group have different bounds.
     pub has_uneven_groups: bool,
-    /// Whether some decision has too many values in order to try them one by one.
-    pub is_fine_grained: bool,
     pub rows: Rows,
     /// The user's point, moved into the domains and made to differ where it must.
     pub start: Vec<f64>,
@@ -92,20 +93,8 @@ impl Space {
         });
         let (distinct, free) = seats.partition(|seat| seat.family < problem.distinct.len());
         let start = variables.iter().map(|variable| variable.nearest(variable.start)).collect();
-        let rows = Rows::new(problem, &is_free);
-        let is_fine_grained =
-            variables.iter().zip(is_free).any(|(v, free)| free && v.ordered && v.range().count() > 1000.0);
-        let mut space = Self {
-            variables,
-            families,
-            free,
-            distinct,
-            has_spare_values,
-            has_uneven_groups,
-            is_fine_grained,
-            rows,
-            start,
-        };
+        let rows = Rows::new(problem, &variables, &is_free);
+        let mut space = Self { variables, families, free, distinct, has_spare_values, has_uneven_groups, rows, start };
         problem.distinct.iter().for_each(|group| space.spread_out(group));
         space
     }
@@ -162,6 +151,17 @@ impl Space {
         } else {
             each(|lane| within(2.0 * values[lane].abs(), least, width))
         }
+    }
+
+    /// The share of a span below which steps from this point get no shorter, because all are of one whole unit.
+    pub fn least_reach(&self, value: impl Fn(usize) -> f64) -> f64 {
+        let unit = |index: usize| f64::from(self.variables[index].whole) / self.spans(index, [value(index)])[0];
+        self.free
+            .iter()
+            .map(|&seat| self.variable_at(seat))
+            .filter(|&index| self.variables[index].ordered)
+            .map(unit)
+            .fold(1.0, f64::min)
     }
 
     /// A size that the answer to a problem without telling bounds might have.

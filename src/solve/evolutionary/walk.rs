@@ -3,6 +3,7 @@
 //! This goes far deeper than a point per lane does, which large or costly models need.
 
 use super::explorer::Explorer;
+use super::space::FINE_GRAIN;
 use super::thermostat::Thermostat;
 use crate::graph::tape::{LANES, Lanes};
 
@@ -99,10 +100,11 @@ impl Walk {
                     return true;
                 }
                 let finer = reach.unwrap_or(REFINEMENT) * REFINEMENT;
-                (*reach, *idle) = ((finer >= FINEST_REACH).then_some(finer), 0);
+                let finest = space.least_reach(|variable| explorer.kit.batch.values[variable][0]).max(FINEST_REACH);
+                (*reach, *idle) = ((finer >= finest).then_some(finer), 0);
                 let goes_on =
                     reach.is_some() || explorer.kit.age_at_best > std::mem::replace(age_at_start, explorer.kit.age);
-                goes_on && space.is_fine_grained
+                goes_on && finest < FINE_GRAIN
             }
         }
     }
