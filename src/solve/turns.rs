@@ -105,7 +105,10 @@ impl<'a> Turns<'a> {
         }
         let (mut search, mut turn) = (None, FIRST_TURN);
         while !self.is_over() {
+            let before = self.solution.work;
             self.prove(turn);
+            // A prover may overrun its turn by far, as when one relaxation is slow.
+            let fair_turn = turn.max(self.solution.work - before);
             let has_prover = self.mip.is_some() || self.exhaustive.is_some();
             let will_count_all = self.exhaustive.as_ref().is_some_and(|count| count.work_at_most() <= 8.0 * turn);
             if self.is_over() || (self.solution.bound.is_finite() && !has_prover && self.is_within_margin()) {
@@ -113,16 +116,12 @@ impl<'a> Turns<'a> {
             }
             if !will_count_all {
                 let search = search.get_or_insert_with(|| Search::new(problem, self.control.seed));
-                let stalled = self.search(
-                    search,
-                    if self.is_linear {
-                        turn / 2.0
-                    } else if has_prover {
-                        turn
-                    } else {
-                        2.0 * turn
-                    },
-                );
+                let length = match (self.is_linear, has_prover) {
+                    (true, _) => turn / 2.0,
+                    (false, true) => fair_turn,
+                    (false, false) => 2.0 * turn,
+                };
+                let stalled = self.search(search, length);
                 self.use_cutoff();
                 if stalled && !self.keep_hopeful_provers() {
                     break;
