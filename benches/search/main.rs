@@ -42,7 +42,7 @@ const SAMPLES: [Sample; 6] = [
     Sample {
         workbook: "pvp-balance",
         sheet: "Balance",
-        best: 4038.75,
+        best: 4114.0,
         slack: -0.1,
         by_hand: Some(by_hand::pvp_balance),
     },

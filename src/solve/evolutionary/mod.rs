@@ -180,18 +180,26 @@ impl<'a> Search<'a> {
         );
         self.evaluations += scored * LANES as u64;
         self.rounds += 1;
+        self.meet();
+    }
+
+    /// Takes the islands' finds, and notes which roles have beaten or confirmed the record.
+    fn meet(&mut self) {
         let before = (self.record.miss, self.record.objective);
-        for (role, find) in self.islands.iter().flat_map(|island| island.finds().map(|find| (island.role, find))) {
-            if self.rounds <= SHORT_ROUNDS + 1 || clearly_beats((find.miss, find.objective), before) {
-                self.last_progress[role as usize] = self.evaluations;
-            }
+        for find in self.islands.iter().flat_map(Island::finds) {
             if find.beats(&self.record) {
                 self.record = find.clone();
             }
         }
         self.stall.note_best((self.record.miss, self.record.objective), self.evaluations);
-        for outcome in self.islands.iter_mut().flat_map(|island| island.outcomes.drain(..)) {
-            self.stall.note_outcome(outcome);
+        for island in &mut self.islands {
+            let mut is_fruitful = island.finds().any(|find| clearly_beats((find.miss, find.objective), before));
+            for outcome in island.outcomes.drain(..) {
+                is_fruitful |= self.stall.note_outcome(outcome);
+            }
+            if is_fruitful || self.rounds <= SHORT_ROUNDS + 1 {
+                self.last_progress[island.role as usize] = self.evaluations;
+            }
         }
     }
 }

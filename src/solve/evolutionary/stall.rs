@@ -40,10 +40,12 @@ impl Stall {
         }
     }
 
-    /// Takes the miss and objective at which an independent episode ended.
-    pub fn note_outcome(&mut self, standing: (f64, f64)) {
+    /// Takes the miss and objective at which an independent episode ended, and says whether that brings the end nearer.
+    pub fn note_outcome(&mut self, standing: (f64, f64)) -> bool {
         let forgiven = (standing.0, standing.1 - 1e-6 * standing.1.abs());
-        self.confirmations += u32::from(standing.0 == 0.0 && !clearly_beats(self.standing, forgiven));
+        let confirms = standing.0 == 0.0 && !clearly_beats(self.standing, forgiven);
+        self.confirmations += u32::from(confirms);
+        confirms && self.confirmations <= CONFIRMATIONS
     }
 
     pub fn is_reached(&self, evaluations: u64) -> bool {

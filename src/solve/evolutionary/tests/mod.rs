@@ -2,7 +2,7 @@ mod models;
 
 use std::time::Duration;
 
-use super::Search;
+use super::{Dice, LANES, Search, Space, batch::Batch, mover::Mover};
 use crate::graph::{Binary, Statistic};
 use crate::solve::{Candidate, Control, Problem, Relation, Variable};
 use models::*;
@@ -44,6 +44,27 @@ fn goes_round_a_shuffled_grid_by_its_shortest_tour() {
 fn keeps_the_rows_and_columns_of_an_assignment() {
     let best = search(&assignment(8), 200_000);
     assert_eq!((best.objective, best.miss), (56.0, 0.0));
+}
+
+#[test]
+fn lanes_moved_in_lockstep_mostly_keep_a_weighted_equality() {
+    let (mut problem, inputs) = blank(vec![whole(0.0, 50.0); 12]);
+    let total = weighted(&mut problem.graph, inputs.into_iter().zip((1..).map(f64::from)));
+    require(&mut problem, total, Relation::Equal, 780.0);
+    let space = Space::new(&problem);
+    let (mut batch, mut mover, mut dice) = (Batch::new(&space), Mover::new(&space), Dice::streams(1).next().unwrap());
+    let (mut moved, mut kept) = (0, 0);
+    for _ in 0..200 {
+        batch.fill(&space, &[10.0; 12]);
+        mover.propose::<LANES>(&mut batch, &space, &mut dice, 0..LANES, None);
+        for point in (0..LANES).map(|lane| batch.point(&space, lane)).filter(|point| *point != [10.0; 12]) {
+            assert!(point.iter().all(|x| (0.0..=50.0).contains(x) && x.fract() == 0.0), "{point:?}");
+            moved += 1;
+            kept += usize::from(problem.score(&point).is_feasible());
+        }
+        batch.keep_all();
+    }
+    assert!(moved > 100 * LANES && kept * 10 > moved * 9, "{kept} of {moved}");
 }
 
 #[test]
