@@ -18,7 +18,7 @@ const SEEDS: u64 = 10;
 const TIME_PER_SEED: Duration = Duration::from_secs(6);
 /// Rates are measured in turns of this length, so that a change in the machine's load touches all alike.
 const TURN: Duration = Duration::from_millis(200);
-const TURNS: u64 = 9;
+const TURNS: u64 = 15;
 /// A search needs longer, to get past its start.
 const SEARCH_TURN: Duration = Duration::from_secs(1);
 

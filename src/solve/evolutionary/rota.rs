@@ -9,7 +9,7 @@ use super::island::Island;
 use crate::graph::tape::{Machine, Tape};
 
 /// An island's task is done in about this many shifts, each by whichever thread is free.
-const SHIFTS: u64 = 8;
+const SHIFTS: u64 = 16;
 
 #[derive(Default)]
 pub struct Rota {
