@@ -43,16 +43,16 @@ fn main() -> Result<()> {
     let output = folder.path().join("solved.xlsx");
     println!("| Workbook | Time | Peak memory | Against a tenth of the size |\n|---|--:|--:|--:|");
     for (name, flags) in SAMPLES {
-        row(&format!("{name} {}", flags.join(" ")), measure(&sample(name), flags, &output)?, None);
+        row(&format!("{name} {}", flags.join(" ")), measure([&sample(name)], flags, &output)?[0], None);
     }
     let many = folder.path().join("many");
     fs::create_dir(&many)?;
     (0..200).try_for_each(|number| fs::copy(sample("supertank"), many.join(format!("{number}.xlsx"))).map(drop))?;
-    row("200 copies of supertank", measure(&many, &[], &many)?, None);
+    row("200 copies of supertank", measure([&many], &[], &many)?[0], None);
     for (kind, size) in SCALED {
-        let [tenth, whole] =
-            [size / 10, size].map(|size| measure(&generated(kind, size, folder.path())?, &[], &output));
-        row(&format!("{kind}, {size}"), whole?, Some(tenth?));
+        let [tenth, whole] = [size / 10, size].map(|size| generated(kind, size, folder.path()));
+        let [tenth, whole] = measure([&tenth?, &whole?], &[], &output)?;
+        row(&format!("{kind}, {size}"), whole, Some(tenth));
     }
     Ok(())
 }
@@ -69,19 +69,21 @@ fn generated(kind: &str, size: u32, folder: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The median milliseconds and megabytes.
-fn measure(input: &Path, flags: &[&str], output: &Path) -> Result<[f64; 2]> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sheetsolve"));
-    command.arg(input).args(flags).arg("-o").arg(output).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut figures = [Vec::new(), Vec::new()];
+/// The median milliseconds and megabytes of each input. They take turns, so that the machine's load touches all alike.
+fn measure<const N: usize>(inputs: [&Path; N], flags: &[&str], output: &Path) -> Result<[[f64; 2]; N]> {
+    let mut figures = inputs.map(|_| [Vec::new(), Vec::new()]);
     for _ in 0..RUNS {
-        let began = Instant::now();
-        let ended = command.spawn()?.wait4()?;
-        ensure!(ended.status.success(), "{command:?} failed");
-        figures[0].push(began.elapsed().as_secs_f64() * 1e3);
-        figures[1].push(ended.rusage.maxrss as f64 / 1e6);
+        for (input, [times, sizes]) in inputs.iter().zip(&mut figures) {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_sheetsolve"));
+            command.arg(input).args(flags).arg("-o").arg(output).stdout(Stdio::null()).stderr(Stdio::null());
+            let began = Instant::now();
+            let ended = command.spawn()?.wait4()?;
+            ensure!(ended.status.success(), "{command:?} failed");
+            times.push(began.elapsed().as_secs_f64() * 1e3);
+            sizes.push(ended.rusage.maxrss as f64 / 1e6);
+        }
     }
-    Ok(figures.map(|mut runs| *runs.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1))
+    Ok(figures.map(|input| input.map(|mut runs| *runs.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1)))
 }
 
 fn row(name: &str, [time, memory]: [f64; 2], tenth: Option<[f64; 2]>) {

@@ -18,12 +18,20 @@ const SEEDS: u64 = 10;
 const TIME_PER_SEED: Duration = Duration::from_secs(6);
 /// Rates are measured in turns of this length, so that a change in the machine's load touches all alike.
 const TURN: Duration = Duration::from_millis(200);
-const TURNS: u64 = 15;
+const TURNS: u64 = 11;
 /// A search needs longer, to get past its start.
 const SEARCH_TURN: Duration = Duration::from_secs(1);
 
-const RATE_TITLES: &[&str] =
-    &["Search, 1 thread", "All threads", "All / 1", "By hand, 1 thread", "All threads", "Search / hand", "Tape alone"];
+const RATE_TITLES: &[&str] = &[
+    "Search, 1 thread",
+    "All threads",
+    "All / 1",
+    "Separate / 1",
+    "By hand, 1 thread",
+    "All threads",
+    "Search / hand",
+    "Tape alone",
+];
 const GOAL_TITLES: &[&str] = &["Goal", "Reached", "Median time", "Best found", "Peak heap"];
 
 struct Sample {
@@ -94,6 +102,7 @@ fn measure(sample: &Sample) -> Result<[Vec<String>; 2]> {
         median(|turn| turn.search, rate),
         median(|turn| turn.search_on_all, rate),
         median(|turn| turn.search_on_all / turn.search, ratio),
+        median(|turn| turn.separate_searches / turn.search, ratio),
         median(|turn| turn.by_hand, rate),
         median(|turn| turn.by_hand_on_all, rate),
         median(|turn| turn.search / turn.by_hand, ratio),
@@ -106,6 +115,8 @@ fn measure(sample: &Sample) -> Result<[Vec<String>; 2]> {
 struct Rates {
     search: f64,
     search_on_all: f64,
+    /// A search of its own on each thread, which shows what the machine has to give.
+    separate_searches: f64,
     by_hand: f64,
     by_hand_on_all: f64,
     tape: f64,
@@ -120,7 +131,8 @@ fn take_turns(sample: &Sample, model: &Compiled, good_point: &[f64]) -> Result<V
         }
     }
     let (one, all) = (ThreadPoolBuilder::new().num_threads(1).build()?, ThreadPoolBuilder::new().build()?);
-    let batch = points.len() as f64;
+    let singles = (0..all.current_num_threads()).map(|_| ThreadPoolBuilder::new().num_threads(1).build());
+    let (singles, batch) = (singles.collect::<Result<Vec<_>, _>>()?, points.len() as f64);
     let search = |pool: &ThreadPool, seed: u64| {
         let searched = pool.install(|| model.search(seed, SEARCH_TURN, None));
         searched.candidates as f64 / searched.time.as_secs_f64()
@@ -134,6 +146,7 @@ fn take_turns(sample: &Sample, model: &Compiled, good_point: &[f64]) -> Result<V
         by_hand: by_hand(&one),
         search: search(&one, seed),
         search_on_all: search(&all, seed),
+        separate_searches: all.broadcast(|thread| search(&singles[thread.index()], seed)).iter().sum(),
         by_hand_on_all: by_hand(&all),
         tape: batch * repeat(&mut tape),
     };
