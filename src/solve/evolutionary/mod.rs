@@ -43,8 +43,9 @@ const CONSTRAINT_WORK: u64 = 8;
 const ROUND_WORK: u64 = 12_000_000;
 /// The first rounds are shorter, for the sake of easy puzzles and of callers that want few candidates.
 const SHORT_ROUNDS: u64 = 6;
-/// However costly the model, later rounds give an island this many batches, so that threads seldom wait.
-const LEAST_BATCHES: u64 = 8;
+/// Later rounds grow to this many times the work, and to this many batches however costly, so that threads seldom wait.
+const MOST_GROWTH: u64 = 4;
+const LEAST_BATCHES: u64 = 16;
 /// With more decisions than this, a point in each lane is too many to bring near an optimum.
 const LARGEST_POPULATION: usize = 200;
 /// Likewise when trying one move for each decision takes more work than this.
@@ -155,13 +156,14 @@ impl<'a> Search<'a> {
     /// Each island's batches in the next round. Moves in lockstep are far cheaper than others, which on a cheap model
     /// is most of a candidate's cost. So the dearer a role's candidates, the more it gives way while it finds nothing.
     fn quotas(&self) -> Vec<u64> {
-        let work = (ROUND_WORK >> SHORT_ROUNDS.saturating_sub(self.rounds)) as f64;
+        let work = ((ROUND_WORK >> SHORT_ROUNDS.saturating_sub(self.rounds))
+            * (self.rounds / SHORT_ROUNDS).clamp(1, MOST_GROWTH)) as f64;
         let cost = |island: &Island| (self.work_per_candidate + island.move_work(&self.terrain.space)) as f64;
         let cheapest = self.islands.iter().map(cost).fold(f64::INFINITY, f64::min);
         let quota = |island: &Island| {
             let recency = self.last_progress[island.role as usize] as f64 / self.evaluations.max(1) as f64;
             let share = recency.clamp(cheapest / cost(island), 1.0).powi(2);
-            let in_full = (work / cost(island) / LANES as f64).max((self.rounds / 2).clamp(1, LEAST_BATCHES) as f64);
+            let in_full = (work / cost(island) / LANES as f64).max(self.rounds.clamp(1, LEAST_BATCHES) as f64);
             (share * in_full).ceil() as u64
         };
         self.islands.iter().map(quota).collect()

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::island::Island;
 use crate::graph::tape::{Machine, Tape};
 
-/// An island's task is done in about this many shifts, each by whichever thread is free.
-const SHIFTS: u64 = 16;
+/// A task is done in shifts, each by whichever thread is free. They shrink with what is left, to this part of the task.
+const SHORTEST_SHIFT: u64 = 64;
 
 #[derive(Default)]
 pub struct Rota {
@@ -29,16 +29,18 @@ impl Rota {
         tasks: impl Iterator<Item = (&'a mut Island, u64)>,
         shift: impl Fn(&mut Island, &mut Machine, u64) -> u64 + Sync,
     ) -> u64 {
-        let queue: VecDeque<_> = tasks.map(|(island, batches)| (island, batches, batches.div_ceil(SHIFTS))).collect();
+        let queue: VecDeque<_> =
+            tasks.map(|(island, batches)| (island, batches, batches.div_ceil(SHORTEST_SHIFT))).collect();
         let (workers, queue) = (queue.len().min(rayon::current_num_threads()), Mutex::new(queue));
         let next = || locked(&queue).pop_front();
         let work = |_| {
             let (mut machine, mut total) = (locked(&self.machines).pop(), 0);
-            while let Some((island, left, length)) = next() {
-                let scored = shift(island, machine.get_or_insert_with(|| tape.machine()), length.min(left));
+            while let Some((island, left, least)) = next() {
+                let length = (left / 4).max(least).min(left);
+                let scored = shift(island, machine.get_or_insert_with(|| tape.machine()), length);
                 total += scored;
                 if (1..left).contains(&scored) {
-                    locked(&queue).push_back((island, left - scored, length));
+                    locked(&queue).push_back((island, left - scored, least));
                 }
             }
             locked(&self.machines).extend(machine);
