@@ -4,56 +4,15 @@ mod kit;
 mod samples;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 fn main() -> Result<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-workbooks");
     for (name, build) in samples::ALL {
-        let path = folder().join(format!("{name}.xlsx"));
+        let path = folder.join(format!("{name}.xlsx"));
         fs::write(&path, kit::save(build()?)?).with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
-}
-
-fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-workbooks")
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::{BTreeMap, BTreeSet};
-    use std::io::{Cursor, read_to_string};
-
-    use super::*;
-
-    /// The unpacked parts, since the zip container itself differs between systems.
-    fn parts(package: Vec<u8>) -> BTreeMap<String, String> {
-        let mut archive = zip::ZipArchive::new(Cursor::new(package)).unwrap();
-        let indices = 0..archive.len();
-        let part = |index| {
-            let file = archive.by_index(index).unwrap();
-            (String::from_utf8(file.name_raw().to_vec()).unwrap(), read_to_string(file).unwrap())
-        };
-        indices.map(part).collect()
-    }
-
-    #[test]
-    fn committed_workbooks_match_their_builders() {
-        for (name, build) in samples::ALL {
-            let committed = fs::read(folder().join(format!("{name}.xlsx"))).unwrap();
-            let built = kit::save(build().unwrap()).unwrap();
-            assert!(parts(committed) == parts(built), "{name}.xlsx is stale: run `cargo run --example build-samples`");
-        }
-    }
-
-    #[test]
-    fn every_committed_workbook_has_a_builder() {
-        let committed: BTreeSet<_> = fs::read_dir(folder())
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .filter(|file| file.ends_with(".xlsx") && !file.contains(".solved.") && !file.starts_with("~$"))
-            .collect();
-        assert_eq!(committed, samples::ALL.iter().map(|(name, _)| format!("{name}.xlsx")).collect());
-    }
 }

@@ -34,7 +34,7 @@ jobs:
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
       - name: Test the command
-        run: cargo +stable test --locked --release --target "$TARGET" --test cli
+        run: cargo +stable test --locked --release --target "$TARGET" --test all cli::
       - name: Build
         run: cargo +stable install --locked --target "$TARGET" --path . --root installed
       - name: Pack

@@ -42,6 +42,7 @@ impl Job {
     }
 
     fn attempt<'a>(&'a self, options: &Options, done: &mut Done<'a>) -> Result<()> {
+        log::debug!("reading {}", self.input.display());
         match &self.task {
             Task::Refuse(reason) => bail!("{reason}"),
             Task::Check => done.outcomes = Workbook::open(&self.input)?.check(options)?,

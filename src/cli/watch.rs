@@ -1,20 +1,18 @@
-//! `--watch`. An event only prompts a fresh look at the files, so it does not matter how a program saves them.
+//! `--watch`. It looks at the files again and again, so it matters neither how nor where a program saves them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 use std::{fs, io, thread};
 
 use anyhow::{Context, Result, ensure};
-use notify::{Event, RecursiveMode, Watcher};
 use sheetsolve::{Options, printable};
 
 use super::batch;
 use super::console::Console;
 use super::exit::Exit;
-use super::job::{Done, Job, folder_of};
+use super::job::{Done, Job};
 use super::plan::Plan;
 
 /// A file counts as written once it looks the same twice, this far apart.
@@ -24,44 +22,25 @@ const PAUSE: Duration = Duration::from_millis(300);
 type Stamp = (u64, Option<SystemTime>);
 
 pub fn run(plan: &Plan, options: &Options, console: &Console) -> Result<Exit> {
-    let stirred = Arc::new(AtomicBool::new(true));
-    let _watcher = listen(&plan.paths, stirred.clone())?;
+    for path in &plan.paths {
+        ensure!(path.exists(), "{} does not exist, so it cannot be watched. Check its name.", path.display());
+    }
     console.note("Watching for workbooks. Ctrl-C stops.");
     let mut files = Files::default();
     while !options.interrupt.load(Ordering::Relaxed) {
-        if stirred.swap(false, Ordering::Relaxed) || !files.changing.is_empty() {
-            let jobs = files.ready(plan.jobs());
-            if !jobs.is_empty() {
-                batch::run(&jobs, options, console.progress(), |done| {
-                    // Being stopped before any answer is no fault of the workbook's.
-                    if done.exit() == Exit::Success || !options.interrupt.load(Ordering::Relaxed) {
-                        update_error_file(&done).unwrap_or_else(|error| console.warn(&format!("{error:#}")));
-                    }
-                    console.show(&done);
-                })?;
-            }
+        let jobs = files.ready(plan.jobs());
+        if !jobs.is_empty() {
+            batch::run(&jobs, options, console.progress(), |done| {
+                // Being stopped before any answer is no fault of the workbook's.
+                if done.exit() == Exit::Success || !options.interrupt.load(Ordering::Relaxed) {
+                    update_error_file(&done).unwrap_or_else(|error| console.warn(&format!("{error:#}")));
+                }
+                console.show(&done);
+            })?;
         }
         thread::sleep(PAUSE);
     }
     Ok(Exit::Interrupted)
-}
-
-fn listen(paths: &[PathBuf], stirred: Arc<AtomicBool>) -> Result<impl Watcher + use<>> {
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        // Looking at the files is an event too.
-        if !event.is_ok_and(|event| event.kind.is_access()) {
-            stirred.store(true, Ordering::Relaxed);
-        }
-    })
-    .context("Files cannot be watched")?;
-    for path in paths {
-        ensure!(path.exists(), "{} does not exist, so it cannot be watched. Check its name.", path.display());
-        // A watch on a file would end when a save replaces it.
-        let folder = if path.is_dir() { path } else { folder_of(path) };
-        let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
-        watched.with_context(|| format!("{} cannot be watched", folder.display()))?;
-    }
-    Ok(watcher)
 }
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Flags, help and completions.
 
-use crate::desk::{Desk, assert_says};
+use super::desk::{Desk, assert_says};
 
 #[test]
 fn a_bad_flag_is_refused_before_anything_is_written() {

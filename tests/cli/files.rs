@@ -1,6 +1,6 @@
 //! Which files are read, and which are written.
 
-use crate::desk::{Desk, assert_says};
+use super::desk::{Desk, assert_says};
 
 #[test]
 fn a_folder_means_its_workbooks_in_order_and_a_bad_one_stops_nothing() {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::desk::{Desk, assert_says};
+use super::desk::{Desk, assert_says};
 
 #[test]
 fn every_sample_is_listed_and_written_as_it_is() {

@@ -3,7 +3,7 @@
 use calamine::{Data, Reader, Xlsx};
 use serde_json::json;
 
-use crate::desk::{Desk, Run, SHOP, Shop, assert_says};
+use super::desk::{Desk, Run, SHOP, Shop, assert_says};
 
 #[test]
 fn the_answer_is_printed_and_saved_in_a_copy() {

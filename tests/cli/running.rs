@@ -8,7 +8,7 @@ use std::{fs, thread};
 
 use serde_json::Value;
 
-use crate::desk::{Desk, SHOP, Shop, assert_says};
+use super::desk::{Desk, SHOP, Shop, assert_says};
 
 struct Running {
     child: Child,

@@ -1,8 +1,8 @@
-use crate::samples::army_composition::{
+use super::search::combinations;
+use super::support::{solve, whole};
+use crate::builders::army_composition::{
     ARCHER, CATAPULT, DEFENDERS, PIKEMAN, PRICES, ROUNDS, SWORDSMAN, Unit, WATCHTOWER,
 };
-use crate::search::combinations;
-use crate::support::{solve, whole};
 
 pub const CHEAPEST_SIEGE: i32 = 755;
 pub const FEWEST_SWORDSMEN: i32 = 6;

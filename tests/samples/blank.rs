@@ -1,6 +1,6 @@
-use crate::samples::blank::{GOLD, GOODS, POTIONS_WISHED};
-use crate::search::combinations;
-use crate::support::{number, solve};
+use super::search::combinations;
+use super::support::{number, solve};
+use crate::builders::blank::{GOLD, GOODS, POTIONS_WISHED};
 
 const PENALTY: i32 = 5;
 const PLATE: i32 = 4;

@@ -1,6 +1,6 @@
-use crate::samples::colony_build_order::{BUILDINGS, FOOD, GROWTH, OUTPUT, PLENTY, POPULATIONS, TURNS};
-use crate::search::orders;
-use crate::support::{assert_close, number, solve};
+use super::search::orders;
+use super::support::{assert_close, number, solve};
+use crate::builders::colony_build_order::{BUILDINGS, FOOD, GROWTH, OUTPUT, PLENTY, POPULATIONS, TURNS};
 
 pub const OPTIMUM: f64 = 60.107_189_739;
 

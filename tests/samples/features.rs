@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use crate::samples::feature_plan::{BUDGETS, EXCLUSIONS, FEATURES, NEEDS};
-use crate::support::{number, solve};
+use super::support::{number, solve};
+use crate::builders::feature_plan::{BUDGETS, EXCLUSIONS, FEATURES, NEEDS};
 
 pub const OPTIMUM: i32 = 155;
 

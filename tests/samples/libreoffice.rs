@@ -7,6 +7,8 @@ use std::process::Command;
 
 use calamine::{Data, Reader, Xlsx, open_workbook};
 
+use super::support;
+
 /// Without this setting LibreOffice shows the saved values, and the test would compare them with themselves.
 const ALWAYS_RECALCULATE: &str = r#"<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Calc/Formula/Load"><prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item>
@@ -62,9 +64,8 @@ fn solved_samples_survive_recalculation() {
     [&solved, &profile.join("user")].into_iter().for_each(|folder| fs::create_dir_all(folder).unwrap());
     fs::write(profile.join("user/registrymodifications.xcu"), ALWAYS_RECALCULATE).unwrap();
 
-    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-workbooks");
-    let mut command = assert_cmd::Command::cargo_bin("sheetsolve").unwrap();
-    command.arg(samples).args(["--time-limit", "3", "-o"]).arg(&solved).assert().success();
+    let run = crate::sheetsolve().arg(support::folder()).args(["--time-limit", "3", "-o"]).arg(&solved).output();
+    assert!(run.as_ref().unwrap().status.success(), "{run:?}");
     let copies: Vec<_> = fs::read_dir(&solved).unwrap().map(|entry| entry.unwrap().path()).collect();
     let profile = format!(
         "-env:UserInstallation=file:///{}",
@@ -78,6 +79,6 @@ fn solved_samples_survive_recalculation() {
     assert!(converted.unwrap().status.success());
 
     let results: Vec<_> = copies.iter().map(|copy| compare(copy, &fresh.join(copy.file_name().unwrap()))).collect();
-    assert!(results.len() == 17 && results.iter().all(|&(compared, _)| compared > 0));
+    assert!(results.len() == crate::builders::ALL.len() && results.iter().all(|&(compared, _)| compared > 0));
     assert!(results.iter().any(|&(_, was_redrawn)| was_redrawn), "LibreOffice did not recalculate");
 }

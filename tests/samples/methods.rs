@@ -1,7 +1,7 @@
 //! Every method on every sample with a proved answer: each may refuse or fall short, but none may claim too much.
 
-use crate::support::{Model, assert_close, solve, tolerance};
-use crate::{army, colony, features, puzzles, towers};
+use super::support::{Model, assert_close, solve, tolerance};
+use super::{army, colony, features, puzzles, towers};
 use Answer::{Aim, Least, Most, Puzzle};
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use crate::samples::dungeon_layout::TILES;
-use crate::support::{Model, solve, whole, whole_decisions};
+use super::support::{Model, solve, whole, whole_decisions};
+use crate::builders::dungeon_layout::TILES;
 
 pub fn assert_classes_follow_the_brief(model: &Model) {
     let only_answer = [

@@ -1,6 +1,6 @@
-use crate::samples::pvp_balance::{DUELS, FIRST_DRAFT, LEADS, PACE, RANGES, STARTING_GAP, TURNS};
-use crate::search::{Domain, climb};
-use crate::support::{assert_close, solve, whole};
+use super::search::{Domain, climb};
+use super::support::{assert_close, solve, whole};
+use crate::builders::pvp_balance::{DUELS, FIRST_DRAFT, LEADS, PACE, RANGES, STARTING_GAP, TURNS};
 
 const HP: usize = 0;
 const DAMAGE: usize = 1;

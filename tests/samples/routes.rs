@@ -1,8 +1,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use crate::samples::{metroid_route, shortest_path};
-use crate::support::{solve, whole};
+use super::support::{solve, whole};
+use crate::builders::{metroid_route, shortest_path};
 
 /// Dijkstra's algorithm over one-way corridors: the length of the route, and its rooms.
 fn shortest<'a>(corridors: &[(&'a str, &'a str, i32)], start: &'a str, finish: &str) -> (i32, Vec<&'a str>) {

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
-use crate::samples::supertank::WEAPONS;
-use crate::search::combinations;
-use crate::support::{solve, whole, whole_decisions};
+use super::search::combinations;
+use super::support::{solve, whole, whole_decisions};
+use crate::builders::supertank::WEAPONS;
 
 /// Tons, credits and slots, and the cells that hold them.
 const LIMITS: [i32; 3] = [50, 100, 3];

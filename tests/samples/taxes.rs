@@ -1,4 +1,4 @@
-use crate::support::{solve, whole};
+use super::support::{solve, whole};
 
 #[test]
 fn tax_level_3_earns_18() {

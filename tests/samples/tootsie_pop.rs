@@ -1,4 +1,4 @@
-use crate::support::solve;
+use super::support::solve;
 
 #[test]
 fn takes_68_licks() {

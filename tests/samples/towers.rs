@@ -1,5 +1,5 @@
-use crate::samples::tower_selection::{EFFECTS, MECHANISMS, RATINGS, TOWERS, USES};
-use crate::support::{solve, whole};
+use super::support::{solve, whole};
+use crate::builders::tower_selection::{EFFECTS, MECHANISMS, RATINGS, TOWERS, USES};
 
 pub const OPTIMUM: i32 = 888;
 

@@ -1,6 +1,6 @@
-use crate::samples::wave_balance::*;
-use crate::search::{Domain, climb, combinations};
-use crate::support::{Model, assert_close, solve, tolerance};
+use super::search::{Domain, climb, combinations};
+use super::support::{Model, assert_close, solve, tolerance};
+use crate::builders::wave_balance::*;
 
 /// A point is the six upgrade sizes, the growth of the spawn rate, and the chunks of the second wave onwards.
 fn domains() -> Vec<Domain> {

@@ -1,6 +1,6 @@
-use crate::samples::wormhole_placement::{FIRST_DRAFT, ROUTES, STATIONS};
-use crate::search::{Domain, climb};
-use crate::support::{assert_close, solve, tolerance};
+use super::search::{Domain, climb};
+use super::support::{assert_close, solve, tolerance};
+use crate::builders::wormhole_placement::{FIRST_DRAFT, ROUTES, STATIONS};
 
 /// `wormholes` is the x and y of each in turn.
 fn distance_flown(wormholes: &[f64]) -> f64 {

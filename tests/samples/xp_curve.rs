@@ -1,4 +1,4 @@
-use crate::support::{solve, whole};
+use super::support::{solve, whole};
 
 /// The optima, in hundreds of XP, as exact dynamic programming found them.
 const FREE: [i32; 18] = [1, 2, 3, 4, 5, 6, 7, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100];

@@ -1,23 +1,27 @@
 //! Runs the `sheetsolve` binary on a copy of a sample, and reads its JSON.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use assert_cmd::Command;
 use serde_json::Value;
 
 /// One model's entry in the output of `--json`.
 #[derive(Debug)]
 pub struct Model(pub Value);
 
+/// Where the samples are.
+pub fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-workbooks")
+}
+
 /// Solves `sample-workbooks/SAMPLE.xlsx` in a temporary folder, and returns its models, of which there must be `COUNT`.
 pub fn solve<const COUNT: usize>(sample: &str, options: &[&str]) -> [Model; COUNT] {
     let folder = tempfile::tempdir().unwrap();
     let file = format!("{sample}.xlsx");
-    let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-workbooks").join(&file);
+    let original = self::folder().join(&file);
     fs::copy(original, folder.path().join(&file)).unwrap();
 
-    let mut command = Command::cargo_bin("sheetsolve").unwrap();
+    let mut command = crate::sheetsolve();
     let output = command.current_dir(&folder).args(options).args(["--json", &file]).output().unwrap();
     let context = format!("{sample} {options:?}: {}", String::from_utf8_lossy(&output.stderr));
     let workbook: Value = serde_json::from_slice(&output.stdout).expect(&context);

@@ -1,5 +1,4 @@
 //! The command, end to end, in temporary folders.
-#![cfg(test)]
 
 mod arguments;
 mod desk;

@@ -1,7 +1,5 @@
 //! The workbook convention from file to answer. The rules themselves are tested one by one in `src/model/tests`.
-#![cfg(test)]
 
-use assert_cmd::Command;
 use calamine::Reader;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -38,7 +36,7 @@ fn solve(sheets: impl IntoIterator<Item = Worksheet>, names: &[(&str, &str)], fl
     }
     let path = folder.path().join("model.xlsx");
     workbook.save(&path).unwrap();
-    let output = Command::cargo_bin("sheetsolve").unwrap().arg(path).arg("--json").args(flags).output().unwrap();
+    let output = crate::sheetsolve().arg(path).arg("--json").args(flags).output().unwrap();
     let result: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(0), "{result}");
     result["models"].as_array().unwrap().clone()
@@ -136,7 +134,7 @@ fn values_on_other_sheets_are_made_fresh() {
     workbook.push_worksheet(sheet("Notes", &["=Mine!B2*2 | =3+4 | =LOOT(Mine!B1)"]));
     let [input, output] = ["model.xlsx", "model.solved.xlsx"].map(|name| folder.path().join(name));
     workbook.save(&input).unwrap();
-    Command::cargo_bin("sheetsolve").unwrap().arg(input).assert().success();
+    assert!(crate::sheetsolve().arg(input).output().unwrap().status.success());
     let notes = calamine::open_workbook_auto(output).unwrap().worksheet_range("Notes").unwrap();
     assert_eq!(notes.used_cells().map(|(.., value)| value.to_string()).collect::<Vec<_>>(), ["14", "7"]);
 }

@@ -1,18 +1,9 @@
 //! Holds the command's answer for each sample workbook to one found by a method that shares no code with it.
-#![cfg(test)]
-
-// The builders are here for their data.
-#[allow(dead_code)]
-#[path = "../../models/kit/mod.rs"]
-mod kit;
-#[path = "../../models/samples/mod.rs"]
-mod samples;
-#[path = "../support/mod.rs"]
-mod support;
 
 mod army;
 mod blank;
 mod colony;
+mod committed;
 mod features;
 mod libreoffice;
 mod methods;
@@ -21,6 +12,7 @@ mod pvp;
 mod routes;
 mod search;
 mod supertank;
+mod support;
 mod taxes;
 mod tootsie_pop;
 mod towers;
@@ -31,7 +23,7 @@ mod xp_curve;
 #[test]
 fn the_manual_lists_every_sample() {
     let manual = include_str!("../../docs/samples.md");
-    for (name, _) in samples::ALL {
+    for (name, _) in crate::builders::ALL {
         assert!(manual.contains(&format!("| `{name}` |")), "docs/samples.md does not list {name}");
     }
 }
