@@ -2,8 +2,8 @@
 
 use super::exhaustive::is_countable;
 use super::mip::first_nonlinear;
-use super::narrow::narrowed;
-use super::split::{Group, groups};
+use super::presolve::presolved;
+use super::decompose::{Group, groups};
 use super::turns::Turns;
 use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, Variable, nonlinear};
 use crate::graph::Op;
@@ -84,7 +84,7 @@ pub fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<Prepa
         let all = Group { variables: (0..problem.variables.len()).collect(), problem: problem.clone() };
         return Ok(Some((problem.variables.clone(), vec![all], 0.0)));
     }
-    Ok(narrowed(problem).ok().map(|narrow| {
+    Ok(presolved(problem).ok().map(|narrow| {
         let (groups, constant) = groups(&narrow);
         (narrow.variables, groups, constant)
     }))

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::narrow::Narrower;
+use super::presolve::Propagator;
 use super::{Candidate, Control, Problem, Solution, Variable, Work};
 use crate::graph::tape::{LANES, Machine, Register, Tape};
 
@@ -78,15 +78,15 @@ impl Exhaustive {
     /// Does about this much more, and says whether it is done. Then no point beats the solution's best.
     pub fn run(&mut self, work: Work, solution: &mut Solution, control: &Control) -> bool {
         let (start, per_point) = (self.spent, self.work_per_point());
-        let mut narrower = Narrower::new(&self.problem);
+        let mut propagator = Propagator::new(&self.problem);
         let leaf_size = LARGEST_LEAF.min(BATCH_WORK / per_point).max(LANES as f64);
         while !self.open.is_empty() && self.spent - start < work && !solution.is_proved() && !control.must_stop() {
             let (best, batch_start) = (solution.feasible_objective().unwrap_or(f64::INFINITY), self.spent);
             let mut leaves = Vec::new();
             while leaves.len() < self.batch && self.spent - batch_start < BATCH_WORK {
                 let Some((mut bounds, share)) = self.open.pop() else { break };
-                self.spent += 40.0 * narrower.size() as f64;
-                if !narrower.narrow(&mut bounds, best, 1).is_ok_and(|least| least < best)
+                self.spent += 40.0 * propagator.size() as f64;
+                if !propagator.narrow(&mut bounds, best, 1).is_ok_and(|least| least < best)
                     || has_repeat(&self.problem, &bounds)
                 {
                     continue;

@@ -5,7 +5,7 @@
 use super::evolutionary::Search;
 use super::exhaustive::Exhaustive;
 use super::mip::{self, MOST_ADDED_COLUMNS, Mip};
-use super::narrow::narrowed;
+use super::presolve::presolved;
 use super::tidy::tidy;
 use super::{Control, Obstacle, ObstacleKind, Problem, Solution, Work, nonlinear};
 use crate::graph::{Binary, Op, Unary};
@@ -215,7 +215,7 @@ impl<'a> Turns<'a> {
             self.restart_mip(best);
         } else if self.awaits_cutoff {
             self.last_cutoff = best;
-            let Ok(better) = narrowed(&self.problem.with_cutoff(best)) else {
+            let Ok(better) = presolved(&self.problem.with_cutoff(best)) else {
                 return self.solution.raise_bound(f64::INFINITY);
             };
             if self.forced != Some(Method::Mip) {

@@ -55,7 +55,7 @@ pub fn translate(program: &Program) -> (UnsolvedProblem, Vec<Constraint>) {
         expression
     };
     let rows = program.rows.iter().map(|row| match row.sense {
-        Sense::Zero => terms(&row.form, 1.0).eq(-row.form.constant),
+        Sense::Equal => terms(&row.form, 1.0).eq(-row.form.constant),
         _ => terms(&row.form, 1.0).leq(-row.form.constant),
     });
     let rows = rows.collect();

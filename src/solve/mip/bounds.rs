@@ -6,7 +6,7 @@ use super::backend::{Run, State};
 use super::program::{Column, Form, Program, Row, Sense};
 use crate::graph::Op;
 use crate::graph::linear::expand;
-use crate::solve::narrow::{Empty, narrowed, tighten};
+use crate::solve::presolve::{Empty, presolved, tighten};
 use crate::solve::{Control, Problem, Relation};
 
 /// Variables wider than this are worth two linear programs each.
@@ -28,7 +28,7 @@ pub fn bounded_by_relaxation(problem: &Problem, control: &Control) -> Result<Pro
         });
         tighten(variable, low, high);
     }
-    narrowed(&problem.restricted(variables))
+    presolved(&problem.restricted(variables))
 }
 
 /// The constraints, with each term that is not linear as a free column within its range.
@@ -45,13 +45,13 @@ fn relaxation(problem: &Problem) -> Program {
             });
         }
         let form = Form::sum(sum.terms.iter().map(|(node, weight)| (&columns[node], *weight))) + sum.constant;
-        program.add_row(form, if constraint.relation == Relation::Equal { Sense::Zero } else { Sense::AtMost });
+        program.add_row(form, if constraint.relation == Relation::Equal { Sense::Equal } else { Sense::AtMost });
     }
     program
 }
 
 /// The position in the row of its largest coefficient on an integer, and its ratio to the row's next largest.
-fn largest_switch(program: &Program, row: &Row) -> Option<(usize, f64)> {
+fn largest_big_m(program: &Program, row: &Row) -> Option<(usize, f64)> {
     let terms = || {
         row.form
             .terms
@@ -75,11 +75,11 @@ fn largest_switch(program: &Program, row: &Row) -> Option<(usize, f64)> {
 
 /// Lowers each row's largest coefficient on a binary to the least that still switches the row off, and returns the
 /// largest big-M that is left.
-pub fn shrink_switches(program: &mut Program) -> f64 {
+pub fn shrink_big_ms(program: &mut Program) -> f64 {
     let mut largest = 1.0;
     for index in 0..program.rows.len() {
         let row = &program.rows[index];
-        let Some((position, _)) = largest_switch(program, row).filter(|&(_, ratio)| ratio > 10.0) else { continue };
+        let Some((position, _)) = largest_big_m(program, row).filter(|&(_, ratio)| ratio > 10.0) else { continue };
         let (column, coefficient) = row.form.terms[position];
         let mut rest = row.form.clone();
         rest.terms.remove(position);
@@ -95,7 +95,7 @@ pub fn shrink_switches(program: &mut Program) -> f64 {
             form.terms[position].1 = if coefficient < 0.0 { -highest } else { coefficient - spare };
             form.constant += if coefficient < 0.0 { 0.0 } else { spare };
         }
-        largest = largest_switch(program, &program.rows[index]).map_or(largest, |(_, ratio)| ratio.max(largest));
+        largest = largest_big_m(program, &program.rows[index]).map_or(largest, |(_, ratio)| ratio.max(largest));
     }
     largest
 }

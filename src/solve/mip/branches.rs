@@ -1,7 +1,7 @@
 //! Rows for the operations that branch: extremes, comparisons, selects and rounding.
 
 use super::encode::{Bounded, Encoder};
-use super::pressure::Pressure;
+use super::polarity::Polarity;
 use super::program::{Column, Form, Sense, common_denominator};
 use crate::graph::{Binary, Node, Op, Range, Unary};
 use crate::solve::ObstacleKind;
@@ -23,31 +23,31 @@ fn mirrored(range: Range) -> Range {
 
 impl Encoder<'_> {
     /// A form for a node that is not linear.
-    pub fn operation(&mut self, node: Node, pressure: Pressure) -> Encoded {
+    pub fn operation(&mut self, node: Node, polarity: Polarity) -> Encoded {
         self.make_room(1.0)?;
         let (graph, range) = (self.graph, self.graph.range(node));
         match graph.op(node) {
-            Op::Unary(Unary::Abs, x) => self.greater([self.bounded(x), self.bounded(x).negated()], range, pressure),
-            Op::Unary(Unary::Floor, x) => Ok(self.floor(&self.bounded(x).form, range, pressure)),
+            Op::Unary(Unary::Abs, x) => self.greater([self.bounded(x), self.bounded(x).negated()], range, polarity),
+            Op::Unary(Unary::Floor, x) => Ok(self.floor(&self.bounded(x).form, range, polarity)),
             Op::Binary(Binary::Modulo, a, b) if let Some(divisor) = graph.as_constant(b).filter(|&b| b != 0.0) => {
                 let (dividend, quotients) =
                     (self.bounded(a).form, graph.range(a).binary(Binary::Divide, Range::of(divisor)));
                 let quotients = Range::new(quotients.low.floor(), quotients.high.ceil(), true);
-                let quotient = self.floor(&(&dividend * divisor.recip()), quotients, Pressure { up: true, down: true });
+                let quotient = self.floor(&(&dividend * divisor.recip()), quotients, Polarity { up: true, down: true });
                 Ok(&dividend - &(&quotient * divisor))
             }
             Op::Binary(Binary::Max | Binary::Or, a, b) => {
-                self.greater([a, b].map(|x| self.bounded(x)), range, pressure)
+                self.greater([a, b].map(|x| self.bounded(x)), range, polarity)
             }
             Op::Binary(Binary::Min | Binary::And, a, b) => {
-                Ok(-&self.greater([a, b].map(|x| self.bounded(x).negated()), mirrored(range), pressure.flipped())?)
+                Ok(-&self.greater([a, b].map(|x| self.bounded(x).negated()), mirrored(range), polarity.flipped())?)
             }
             Op::Binary(kind, a, b) if kind.is_comparison() => {
-                self.comparison(kind, &self.difference(&self.bounded(a), &self.bounded(b)), pressure)
+                self.comparison(kind, &self.difference(&self.bounded(a), &self.bounded(b)), polarity)
             }
             Op::Binary(Binary::Multiply, a, b) => self.product(a, b, range),
             Op::Select(condition, a, b) => {
-                self.select(&self.bounded(condition).form, [a, b].map(|x| self.bounded(x)), range, pressure)
+                self.select(&self.bounded(condition).form, [a, b].map(|x| self.bounded(x)), range, polarity)
             }
             Op::Table(index, table) => {
                 let (hot, table) = (self.one_hot(index)?, graph.table(table));
@@ -68,16 +68,16 @@ impl Encoder<'_> {
         self.program.add_column(Column { denominator, ..Column::continuous(range.low, range.high) })
     }
 
-    fn greater(&mut self, pair: [Bounded; 2], range: Range, pressure: Pressure) -> Encoded {
+    fn greater(&mut self, pair: [Bounded; 2], range: Range, polarity: Polarity) -> Encoded {
         let result = self.either(&pair, range);
-        if pressure.down {
+        if polarity.down {
             pair.iter().for_each(|side| self.program.add_row(&side.form - &result, Sense::AtMost));
         }
         let floor = pair[0].low.min(pair[1].low);
-        if pressure.up && range.whole && pair.iter().all(|side| side.high <= floor + 1.0) {
+        if polarity.up && range.whole && pair.iter().all(|side| side.high <= floor + 1.0) {
             // Of two logicals, the greater is at most their sum.
             self.program.add_row(&result - &(&pair[0].form + &pair[1].form) + floor, Sense::AtMost);
-        } else if pressure.up {
+        } else if polarity.up {
             let first = self.binary();
             self.cap(&result, &first, &pair)?;
         }
@@ -93,16 +93,16 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    pub fn select(&mut self, condition: &Form, arms: [Bounded; 2], range: Range, pressure: Pressure) -> Encoded {
+    pub fn select(&mut self, condition: &Form, arms: [Bounded; 2], range: Range, polarity: Polarity) -> Encoded {
         let lead = &arms[0].form - &arms[1].form;
         if lead.terms.is_empty() {
             return Ok(Form::sum([(&arms[1].form, 1.0), (condition, lead.constant)]));
         }
         let result = self.either(&arms, range);
-        if pressure.up {
+        if polarity.up {
             self.cap(&result, condition, &arms)?;
         }
-        if pressure.down {
+        if polarity.down {
             self.cap(&-&result, condition, &arms.map(|arm| arm.negated()))?;
         }
         Ok(result)
@@ -122,21 +122,21 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn comparison(&mut self, kind: Binary, difference: &Bounded, pressure: Pressure) -> Encoded {
+    fn comparison(&mut self, kind: Binary, difference: &Bounded, polarity: Polarity) -> Encoded {
         let (holds, reversed) = (self.binary(), difference.negated());
         let (if_true, if_false) =
-            if kind == Binary::Below { (Sense::Strictly, Sense::Exactly) } else { (Sense::Exactly, Sense::Strictly) };
-        if pressure.up {
+            if kind == Binary::Below { (Sense::Below, Sense::AtMostExactly) } else { (Sense::AtMostExactly, Sense::Below) };
+        if polarity.up {
             self.implies(&holds, difference, if_true)?;
             if kind == Binary::Equal {
                 self.implies(&holds, &reversed, if_true)?;
             }
         }
-        if pressure.down {
+        if polarity.down {
             let mut above = opposite(&holds);
             if kind == Binary::Equal {
                 let below = self.binary();
-                self.implies(&below, difference, Sense::Strictly)?;
+                self.implies(&below, difference, Sense::Below)?;
                 above = &above - &below;
                 self.program.add_row(-&above, Sense::AtMost);
             }
@@ -145,9 +145,9 @@ impl Encoder<'_> {
         Ok(holds)
     }
 
-    fn floor(&mut self, x: &Form, range: Range, pressure: Pressure) -> Form {
+    fn floor(&mut self, x: &Form, range: Range, polarity: Polarity) -> Form {
         let whole = self.program.add_column(Column::integer(range.low, range.high));
-        let rows = [(pressure.up, &whole - x, Sense::Exactly), (pressure.down, x - &whole + -1.0, Sense::Strictly)];
+        let rows = [(polarity.up, &whole - x, Sense::AtMostExactly), (polarity.down, x - &whole + -1.0, Sense::Below)];
         for (_, form, sense) in rows.into_iter().filter(|(needed, ..)| *needed) {
             let row = self.program.on_lattice(form, sense);
             self.program.rows.push(row);

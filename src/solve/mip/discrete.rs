@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::branches::{Encoded, finite};
 use super::encode::{Bounded, Encoder, OneHot};
-use super::pressure::Pressure;
+use super::polarity::Polarity;
 use super::program::{Form, Sense};
 use crate::graph::{Binary, Node, Op, Range};
 use crate::solve::ObstacleKind;
@@ -39,7 +39,7 @@ impl Encoder<'_> {
                 }
                 let hot = self.exactly_one(range)?;
                 let offsets = Form::sum(hot.iter().map(|(value, is_it)| (is_it, value - range.low)));
-                self.program.add_row(&offsets - &self.bounded(node).form + range.low, Sense::Zero);
+                self.program.add_row(&offsets - &self.bounded(node).form + range.low, Sense::Equal);
                 hot
             }
         };
@@ -50,7 +50,7 @@ impl Encoder<'_> {
     fn exactly_one(&mut self, range: Range) -> Result<OneHot, ObstacleKind> {
         self.make_room(range.count())?;
         let hot: OneHot = (0..range.count() as usize).map(|step| (range.low + step as f64, self.binary())).collect();
-        self.program.add_row(Form::sum(hot.iter().map(|(_, is_it)| (is_it, 1.0))) + -1.0, Sense::Zero);
+        self.program.add_row(Form::sum(hot.iter().map(|(_, is_it)| (is_it, 1.0))) + -1.0, Sense::Equal);
         Ok(hot)
     }
 
@@ -62,7 +62,7 @@ impl Encoder<'_> {
         let start = |band: f64| if band > range.low { thresholds[band as usize - 1] } else { bottom };
         let end = |band: f64| if band < range.high { thresholds[band as usize] } else { top };
         let edge = |of: &dyn Fn(f64) -> f64| Form::sum(hot.iter().map(|(band, is_it)| (is_it, of(*band))));
-        for (form, sense) in [(&edge(&start) - &x.form, Sense::Exactly), (&x.form - &edge(&end), Sense::Strictly)] {
+        for (form, sense) in [(&edge(&start) - &x.form, Sense::AtMostExactly), (&x.form - &edge(&end), Sense::Below)] {
             let row = self.program.on_lattice(form, sense);
             self.program.rows.push(row);
         }
@@ -85,7 +85,7 @@ impl Encoder<'_> {
         self.make_room(1.0)?;
         let zero = Bounded { form: Form::constant(0.0), low: 0.0, high: 0.0 };
         let range = Range::new(number.low.min(0.0), number.high.max(0.0), false);
-        self.select(logical, [number.clone(), zero], range, Pressure { up: true, down: true })
+        self.select(logical, [number.clone(), zero], range, Polarity { up: true, down: true })
     }
 
     /// Exact if either factor is made of whole columns with few enough values.
@@ -139,7 +139,7 @@ impl Encoder<'_> {
                 let digits: Rc<[_]> = (0..count).map(|power| (self.binary(), f64::from(1 << power))).collect();
                 self.program.add_row(
                     &Form::sum(digits.iter().map(|(digit, weight)| (digit, *weight))) - &above_low,
-                    Sense::Zero,
+                    Sense::Equal,
                 );
                 digits
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::pressure::{Pressure, pressures};
+use super::polarity::{Polarity, polarities};
 use super::program::{Column, ColumnKind, Form, Program, Sense};
 use crate::graph::linear::{Step, expand};
 use crate::graph::{Graph, Node, Op, Range};
@@ -64,7 +64,7 @@ pub fn encode(problem: &Problem, most_added_columns: usize) -> Result<(Program, 
         has_order: !members.is_empty(),
     };
     let cone = graph.cone(problem.roots().chain(members.iter().flatten().copied()));
-    let pressures = pressures(&problem, &cone);
+    let polarities = polarities(&problem, &cone);
     let (mut uses, mut in_sums) = (vec![0u32; graph.size()], vec![false; graph.size()]);
     problem.roots().chain(cone.iter().flat_map(|&node| graph.operands(node))).for_each(|node| uses[node.index()] += 1);
     cone.iter()
@@ -83,7 +83,7 @@ pub fn encode(problem: &Problem, most_added_columns: usize) -> Result<(Program, 
             },
             (None, Op::Input(index)) => Form::column(index as usize),
             (None, _) => encoder
-                .operation(node, pressures[node.index()])
+                .operation(node, polarities[node.index()])
                 .map_err(|kind| Obstacle { kind, origin: graph.origin_of(node) })?,
         };
         encoder.forms.insert(node, form);
@@ -136,24 +136,24 @@ impl Encoder<'_> {
             kind: ColumnKind::Implied,
             denominator,
         });
-        self.program.add_row(&form - &column, Sense::Zero);
+        self.program.add_row(&form - &column, Sense::Equal);
         column
     }
 
     fn constrain(&mut self, constraint: &Constraint) -> usize {
         let first = self.program.rows.len();
         let form = self.form([(constraint.left, 1.0), (constraint.right, -1.0)]);
-        let pressure = Pressure::of_constraint(self.graph, constraint);
+        let polarity = Polarity::of_constraint(self.graph, constraint);
         let sense = match constraint.relation {
-            Relation::Equal if pressure.up && pressure.down && !constraint.is_loosened() => Sense::Zero,
-            Relation::Below => Sense::Strictly,
-            _ if constraint.tolerance == 0.0 => Sense::Exactly,
+            Relation::Equal if polarity.up && polarity.down && !constraint.is_loosened() => Sense::Equal,
+            Relation::Below => Sense::Below,
+            _ if constraint.tolerance == 0.0 => Sense::AtMostExactly,
             _ => Sense::AtMost,
         };
         let size = [constraint.left, constraint.right].map(|side| self.graph.as_constant(side).map_or(1.0, f64::abs));
         let slack =
             if constraint.is_loosened() { 0.9 * constraint.tolerance * size[0].max(size[1]).max(1.0) } else { 0.0 };
-        let forms = [(pressure.down, form.clone()), (pressure.up && sense != Sense::Zero, -&form)];
+        let forms = [(polarity.down, form.clone()), (polarity.up && sense != Sense::Equal, -&form)];
         for (_, form) in forms.into_iter().filter(|(needed, _)| *needed) {
             let row = self.program.on_lattice(form + -slack, sense);
             self.program.rows.push(row);
@@ -168,7 +168,7 @@ impl Encoder<'_> {
         }
         takers.sort_by(|a, b| a.0.total_cmp(&b.0));
         let by_value = || takers.chunk_by(|a, b| a.0 == b.0);
-        let sense = if by_value().count() == members.len() { Sense::Zero } else { Sense::AtMost };
+        let sense = if by_value().count() == members.len() { Sense::Equal } else { Sense::AtMost };
         by_value()
             .for_each(|rivals| self.program.add_row(Form::sum(rivals.iter().map(|(_, hot)| (hot, 1.0))) + -1.0, sense));
         Ok(())

@@ -11,7 +11,7 @@ mod encode;
 mod errors;
 #[cfg(feature = "highs")]
 mod highs;
-mod pressure;
+mod polarity;
 mod program;
 mod realise;
 mod sensitivity;
@@ -19,7 +19,7 @@ mod tabulate;
 
 pub use sensitivity::sensitivity;
 
-use super::narrow::narrowed;
+use super::presolve::presolved;
 use super::{Control, Obstacle, ObstacleKind, Problem, Solution, TOLERANCE, Work};
 use crate::graph::linear::Step;
 use crate::graph::{Node, Op};
@@ -28,9 +28,9 @@ use backend::{Run, State};
 use program::{Form, Program, Sense};
 
 /// Past this, a big-M is worth shrinking with the help of an answer, and solving again.
-const LARGE_SWITCH: f64 = 1e6;
+const LARGE_BIG_M: f64 = 1e6;
 /// Past this, the solver's tolerances can flip a switch, so its word is no proof.
-const UNSAFE_SWITCH: f64 = 2e9;
+const UNSAFE_BIG_M: f64 = 2e9;
 /// Encodings that add more columns than this are hopeless, unless the user insists.
 pub const MOST_ADDED_COLUMNS: usize = 30_000;
 /// The margin on strict rows, once the closed program's best point has turned out not to be real.
@@ -48,7 +48,7 @@ pub fn first_nonlinear(problem: &Problem) -> Option<Node> {
 pub struct Mip {
     program: Program,
     run: Run,
-    largest_switch: f64,
+    largest_big_m: f64,
     /// Whether strict rows have been given a margin. Then the program finds points, but its bound is not the problem's.
     is_restricted: bool,
     /// The objective of the last values that were made into a point.
@@ -65,11 +65,11 @@ impl Mip {
                 None => encode::encode(problem, most_added_columns)?,
             };
             program.add_totals();
-            let largest_switch = bounds::shrink_switches(&mut program);
-            Ok(Self::of(program, largest_switch))
+            let largest_big_m = bounds::shrink_big_ms(&mut program);
+            Ok(Self::of(program, largest_big_m))
         };
         match encode(problem) {
-            Err(Obstacle { kind: ObstacleKind::NoBound, .. }) | Ok(Self { largest_switch: LARGE_SWITCH.., .. }) => {
+            Err(Obstacle { kind: ObstacleKind::NoBound, .. }) | Ok(Self { largest_big_m: LARGE_BIG_M.., .. }) => {
                 bounds::bounded_by_relaxation(problem, control)
                     .map_or_else(|_| Ok(Self::impossible()), |bounded| encode(&bounded))
             }
@@ -84,16 +84,16 @@ impl Mip {
         most_added_columns: usize,
         control: &Control,
     ) -> Result<Self, Obstacle> {
-        let mip = narrowed(&problem.with_cutoff(objective))
+        let mip = presolved(&problem.with_cutoff(objective))
             .map_or_else(|_| Ok(Self::impossible()), |better| Self::new(&better, most_added_columns, control))?;
         Ok(Self { incumbent: objective, ..mip })
     }
 
-    fn of(program: Program, largest_switch: f64) -> Self {
+    fn of(program: Program, largest_big_m: f64) -> Self {
         Self {
             program,
             run: Run::new(),
-            largest_switch,
+            largest_big_m,
             is_restricted: false,
             realised: f64::INFINITY,
             incumbent: f64::INFINITY,
@@ -116,7 +116,7 @@ impl Mip {
 
     /// Whether a known answer would help to shrink a big-M that is too large to rely on yet.
     pub fn wants_cutoff(&self) -> bool {
-        self.largest_switch >= LARGE_SWITCH
+        self.largest_big_m >= LARGE_BIG_M
     }
 
     /// Does about this much more, and says whether it has nothing left to do. Bounds that rest on a large big-M are
@@ -130,7 +130,7 @@ impl Mip {
         control: &Control,
     ) -> bool {
         let start = self.run.work;
-        let trusted = self.largest_switch < if last_word { UNSAFE_SWITCH } else { LARGE_SWITCH } && !self.is_restricted;
+        let trusted = self.largest_big_m < if last_word { UNSAFE_BIG_M } else { LARGE_BIG_M } && !self.is_restricted;
         while self.run.state == State::Unfinished && self.run.work - start < work && !control.must_stop() {
             // Slices of about 20 ms keep progress and Ctrl-C lively.
             let nodes = (20e6 * self.run.nodes as f64 / self.run.work.max(1.0)).clamp(16.0, 4096.0);
@@ -156,7 +156,7 @@ impl Mip {
             }
             _ => {}
         }
-        let has_strict_rows = self.program.rows.iter().any(|row| row.sense == Sense::Strictly);
+        let has_strict_rows = self.program.rows.iter().any(|row| row.sense == Sense::Below);
         if let (State::Optimal, Some(values), true) =
             (self.run.state, &self.run.values, trusted && has_strict_rows && !solution.is_proved())
         {
@@ -168,7 +168,7 @@ impl Mip {
                 }
             }
             let inside = realise::with_margins(&self.program, values, 0.0, STRICT_MARGIN);
-            *self = Self { is_restricted: true, incumbent: self.incumbent, ..Self::of(inside, self.largest_switch) };
+            *self = Self { is_restricted: true, incumbent: self.incumbent, ..Self::of(inside, self.largest_big_m) };
         }
         self.run.state != State::Unfinished
     }

@@ -31,12 +31,12 @@ pub enum ColumnKind {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sense {
-    Zero,
+    Equal,
     AtMost,
     /// At most, and the sheet compares without a tolerance, so rounding must fall on the right side.
-    Exactly,
+    AtMostExactly,
     /// Below. The solver takes it as at most, which keeps its bound valid.
-    Strictly,
+    Below,
 }
 
 #[derive(Debug, Clone)]
@@ -175,7 +175,7 @@ impl Program {
             let total = self.add_column(Column::integer(-self.highest(&-&sum), self.highest(&sum)));
             let difference = &total - &sum;
             self.objective = Form::sum([(&self.objective, 1.0), (&difference, alike[0].1)]);
-            self.add_row(difference, Sense::Zero);
+            self.add_row(difference, Sense::Equal);
         }
     }
 
@@ -201,12 +201,12 @@ impl Program {
 
     /// The same row with its limit moved to the last value that the form can really take, which settles strictness.
     pub fn on_lattice(&self, form: Form, sense: Sense) -> Row {
-        let Some(denominator) = self.denominator(&form).filter(|_| sense != Sense::Zero) else {
+        let Some(denominator) = self.denominator(&form).filter(|_| sense != Sense::Equal) else {
             return Row { form, sense };
         };
         let steps = -form.constant * denominator as f64;
         let noise = (1e-9 + 1e-13 * steps.abs()).min(0.25);
-        let last = if sense == Sense::Strictly { (steps - noise).ceil() - 1.0 } else { (steps + noise).floor() };
+        let last = if sense == Sense::Below { (steps - noise).ceil() - 1.0 } else { (steps + noise).floor() };
         Row { form: Form { constant: -last / denominator as f64, ..form }, sense: Sense::AtMost }
     }
 }

@@ -33,7 +33,7 @@ pub fn realise(problem: &Problem, program: &Program, values: &[f64], control: &C
         let has = |sense| program.rows.iter().any(|row| row.sense == sense);
         for (exact, strict) in MARGINS
             .into_iter()
-            .filter(|&(exact, strict)| (exact == 0.0 && strict == 0.0) || has(Sense::Strictly) || has(Sense::Exactly))
+            .filter(|&(exact, strict)| (exact == 0.0 && strict == 0.0) || has(Sense::Below) || has(Sense::AtMostExactly))
         {
             let inside = with_margins(&fixed, values, exact, strict);
             if Run::to_the_end(&inside, &control.with_grace()).optimum().is_some_and(|values| settles(&values)) {
@@ -54,8 +54,8 @@ pub fn with_margins(program: &Program, values: &[f64], exact: f64, strict: f64) 
         let moving = Form { terms: row.form.terms.iter().filter(moves).copied().collect(), constant: 0.0 };
         row.form.constant += moving.activity(values).max(1.0)
             * match row.sense {
-                Sense::Exactly if !moving.terms.is_empty() => exact,
-                Sense::Strictly => strict,
+                Sense::AtMostExactly if !moving.terms.is_empty() => exact,
+                Sense::Below => strict,
                 _ => 0.0,
             };
     }

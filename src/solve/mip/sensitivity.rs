@@ -48,7 +48,7 @@ pub fn sensitivity(problem: &Problem, point: &[f64], control: &Control) -> Optio
 /// The points that these prices prove optimal: rows with a price bind, and columns with a cost stay at their bound.
 fn optimal_face(program: &Program, duals: &[f64], reduced: &[f64]) -> Program {
     let mut face = program.clone();
-    face.rows.iter_mut().zip(duals).filter(|(_, dual)| **dual != 0.0).for_each(|(row, _)| row.sense = Sense::Zero);
+    face.rows.iter_mut().zip(duals).filter(|(_, dual)| **dual != 0.0).for_each(|(row, _)| row.sense = Sense::Equal);
     for (column, &cost) in face.columns.iter_mut().zip(reduced) {
         match cost {
             _ if cost > 0.0 && column.low.is_finite() => column.high = column.low,
@@ -65,7 +65,7 @@ fn supporting_prices(program: &Program, point: &[f64], costs: &[f64]) -> Program
     let mut balances: Vec<Form> = costs.iter().map(|cost| Form::constant(-cost)).collect();
     let free_if = |open: bool, end: f64| if open { end } else { 0.0 };
     for row in program.rows.iter().filter(|row| row.form.value(point) >= -1e-7 * row.form.activity(point).max(1.0)) {
-        cone.add_column(Column::continuous(f64::NEG_INFINITY, free_if(row.sense == Sense::Zero, f64::INFINITY)));
+        cone.add_column(Column::continuous(f64::NEG_INFINITY, free_if(row.sense == Sense::Equal, f64::INFINITY)));
         row.form
             .terms
             .iter()
@@ -77,7 +77,7 @@ fn supporting_prices(program: &Program, point: &[f64], costs: &[f64]) -> Program
             free_if(at(column.high), f64::NEG_INFINITY),
             free_if(at(column.low), f64::INFINITY),
         ));
-        cone.add_row(&balance + &reduced, Sense::Zero);
+        cone.add_row(&balance + &reduced, Sense::Equal);
     }
     cone
 }

@@ -10,18 +10,18 @@ use crate::solve::{Problem, Relation, Variable};
 const SUPPOSED_STEPS: usize = 32;
 
 /// What each node can be at a feasible point.
-pub struct Narrower<'a> {
+pub struct Propagator<'a> {
     problem: &'a Problem,
     cone: Vec<Node>,
     ranges: Vec<Range>,
     /// Whether the node must be a number there, and so may pass its range on to its operands.
     required: Vec<bool>,
-    /// While a branch is only supposed: each node that was narrowed, and what it was before.
+    /// While a branch is only supposed: each node that was presolved, and what it was before.
     trail: Option<BTreeMap<Node, (Range, bool)>>,
     lacks_bounds: bool,
 }
 
-impl<'a> Narrower<'a> {
+impl<'a> Propagator<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let size = problem.graph.size();
         Self {

@@ -2,7 +2,7 @@
 
 mod propagate;
 
-pub use propagate::Narrower;
+pub use propagate::Propagator;
 
 use super::{Problem, Relation, Variable};
 use crate::graph::Op;
@@ -18,9 +18,9 @@ const ROUNDS: usize = 12;
 pub struct Empty;
 
 /// The same problem within the narrowest bounds that propagation finds.
-pub fn narrowed(problem: &Problem) -> Result<Problem, Empty> {
+pub fn presolved(problem: &Problem) -> Result<Problem, Empty> {
     let mut variables = stated_bounds(problem)?;
-    Narrower::new(problem).narrow(&mut variables, f64::INFINITY, ROUNDS)?;
+    Propagator::new(problem).narrow(&mut variables, f64::INFINITY, ROUNDS)?;
     Ok(problem.restricted(variables))
 }
 

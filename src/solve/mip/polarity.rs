@@ -6,12 +6,12 @@ use crate::graph::{Binary, Graph, Node, Op, Unary};
 use crate::solve::{Constraint, Problem, Relation};
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Pressure {
+pub struct Polarity {
     pub up: bool,
     pub down: bool,
 }
 
-impl Pressure {
+impl Polarity {
     const BOTH: Self = Self { up: true, down: true };
     const DOWN: Self = Self { up: false, down: true };
 
@@ -31,22 +31,22 @@ impl Pressure {
 }
 
 /// By node index.
-pub fn pressures(problem: &Problem, cone: &[Node]) -> Vec<Pressure> {
+pub fn polarities(problem: &Problem, cone: &[Node]) -> Vec<Polarity> {
     let graph = &problem.graph;
-    let mut all = vec![Pressure::default(); graph.size()];
-    let press = |all: &mut [Pressure], node: Node, more: Pressure| {
-        let pressure = &mut all[node.index()];
-        *pressure = Pressure { up: pressure.up || more.up, down: pressure.down || more.down };
+    let mut all = vec![Polarity::default(); graph.size()];
+    let press = |all: &mut [Polarity], node: Node, more: Polarity| {
+        let polarity = &mut all[node.index()];
+        *polarity = Polarity { up: polarity.up || more.up, down: polarity.down || more.down };
     };
-    press(&mut all, problem.objective, Pressure::DOWN);
+    press(&mut all, problem.objective, Polarity::DOWN);
     for constraint in &problem.constraints {
-        let pressure = Pressure::of_constraint(graph, constraint);
-        press(&mut all, constraint.left, pressure);
-        press(&mut all, constraint.right, pressure.flipped());
+        let polarity = Polarity::of_constraint(graph, constraint);
+        press(&mut all, constraint.left, polarity);
+        press(&mut all, constraint.right, polarity.flipped());
     }
     for &node in cone.iter().rev() {
         let same = all[node.index()];
-        let passed: Vec<(Node, Pressure)> = match (Step::of(graph, node), graph.op(node)) {
+        let passed: Vec<(Node, Polarity)> = match (Step::of(graph, node), graph.op(node)) {
             (Some(step), _) => {
                 step.terms().map(|(x, weight)| (x, if weight > 0.0 { same } else { same.flipped() })).collect()
             }
@@ -57,13 +57,13 @@ pub fn pressures(problem: &Problem, cone: &[Node]) -> Vec<Pressure> {
                 let on_condition = match (graph.range(then), graph.range(otherwise)) {
                     (then, otherwise) if then.low >= otherwise.high => same,
                     (then, otherwise) if then.high <= otherwise.low => same.flipped(),
-                    _ => Pressure::BOTH,
+                    _ => Polarity::BOTH,
                 };
                 vec![(condition, on_condition), (then, same), (otherwise, same)]
             }
-            _ => graph.operands(node).map(|operand| (operand, Pressure::BOTH)).collect(),
+            _ => graph.operands(node).map(|operand| (operand, Polarity::BOTH)).collect(),
         };
-        passed.into_iter().for_each(|(operand, pressure)| press(&mut all, operand, pressure));
+        passed.into_iter().for_each(|(operand, polarity)| press(&mut all, operand, polarity));
     }
     all
 }
