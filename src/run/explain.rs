@@ -5,8 +5,8 @@ use crate::model::{Checked, ModelError};
 use crate::options::{Goal, Method};
 use crate::outcome::Named;
 use crate::report::{listed, number};
-use crate::solve::{Obstacle, ObstacleKind, Relation, Solution};
-use crate::study::{Case, Fix, conflict, fixes};
+use crate::solve::{Obstacle, ObstacleKind, Owner, Relation, Solution};
+use crate::study::{Case, Conflict, Fix};
 use crate::workbook::Value;
 
 const MOST_NAMED: usize = 12;
@@ -35,18 +35,20 @@ fn target(case: &Case) -> Named {
     case.model.target.as_ref().map(|target| case.named(Some(target.cell), &target.label)).unwrap_or_default()
 }
 
-/// A constraint, or the aim.
-fn source(case: &Case, source: usize) -> Named {
-    case.model
-        .constraints
-        .get(source)
-        .map_or_else(|| target(case), |constraint| case.named(constraint.cell, &constraint.label))
+fn constraint(case: &Case, position: usize) -> Named {
+    case.named(case.model.constraints[position].cell, &case.model.constraints[position].label)
+}
+
+fn owner(case: &Case, owner: Owner) -> Named {
+    match owner {
+        Owner::Constraint(position) => constraint(case, position),
+        Owner::Aim | Owner::Internal => target(case),
+    }
 }
 
 /// The message, and the cells in conflict.
-pub fn infeasible(case: &Case) -> (String, Vec<String>) {
-    let sources = conflict(case);
-    let names: Vec<Named> = sources.iter().map(|&position| source(case, position)).collect();
+pub fn infeasible(case: &Case, conflict: &Conflict) -> (String, Vec<String>) {
+    let names: Vec<Named> = conflict.owners.iter().map(|&each| owner(case, each)).collect();
     let mut message = match &names[..] {
         [] if case.problem.distinct.is_empty() && case.model.target.is_some() => {
             format!(
@@ -58,7 +60,7 @@ pub fn infeasible(case: &Case) -> (String, Vec<String>) {
         [only] => format!("{} cannot be met with the values that the decisions may take.", spelled(only)),
         _ => format!("These cannot all be met at once: {}.", list(&names)),
     };
-    let mut changes: Vec<(f64, String)> = fixes(case, &sources).iter().filter_map(|fix| change(case, fix)).collect();
+    let mut changes: Vec<(f64, String)> = conflict.fixes.iter().filter_map(|fix| change(case, fix)).collect();
     changes.sort_by(|a, b| a.0.total_cmp(&b.0));
     let changes: Vec<String> = changes.into_iter().take(MOST_FIXES).map(|(_, words)| words).collect();
     if !changes.is_empty() {
@@ -71,14 +73,15 @@ pub fn infeasible(case: &Case) -> (String, Vec<String>) {
 
 /// The size of a fix relative to its limit, and the fix in words.
 fn change(case: &Case, fix: &Fix) -> Option<(f64, String)> {
-    let name = spelled(&source(case, fix.source));
-    if let (Goal::Aim(aim), None) = (case.model.goal, case.model.constraints.get(fix.source)) {
+    let name = spelled(&owner(case, fix.owner));
+    if let (Goal::Aim(aim), Owner::Aim) = (case.model.goal, fix.owner) {
         return Some((
             0.0,
             format!("aim for {}, the nearest that {name} can come to {}", number(aim + fix.excess), number(aim)),
         ));
     }
-    let limit = case.limits().swap_remove(fix.source)?;
+    let Owner::Constraint(position) = fix.owner else { return None };
+    let limit = case.limits().swap_remove(position)?;
     let shift = fix.excess * limit.side;
     let verb = if shift > 0.0 || (shift == 0.0 && limit.side > 0.0) { "raise" } else { "lower" };
     let is_strict = case.problem.constraints[limit.row].relation == Relation::Below;
@@ -110,7 +113,7 @@ pub fn none_found(case: &Case, nearest: Option<&Checked>) -> String {
             !nearest.readings[position].satisfied && case.model.constraints[position].penalty.is_none()
         };
         let broken: Vec<Named> =
-            (0..nearest.readings.len()).filter(is_broken).map(|position| source(case, position)).collect();
+            (0..nearest.readings.len()).filter(is_broken).map(|position| constraint(case, position)).collect();
         if !broken.is_empty() {
             message += &format!(" The nearest miss breaks {}.", list(&broken));
         }
@@ -198,14 +201,14 @@ pub fn strict_margin(case: &Case) -> Option<String> {
     let strict = case.problem.constraints.iter().find(|constraint| constraint.tolerance < 0.0)?;
     Some(format!(
         "Strict signs on continuous values, as in {}, are kept by a margin of at least one part in a million.",
-        spelled(&source(case, strict.source))
+        spelled(&owner(case, strict.owner))
     ))
 }
 
 /// Warnings about an answer.
 pub fn caveats(case: &Case, checked: &Checked) -> Vec<String> {
     let borderline = (0..checked.readings.len()).filter(|&position| checked.readings[position].is_borderline);
-    let borderline: Vec<Named> = borderline.map(|position| source(case, position)).collect();
+    let borderline: Vec<Named> = borderline.map(|position| constraint(case, position)).collect();
     let borderline = (!borderline.is_empty()).then(|| match case.problem.is_random() {
         true => format!(
             "{} held on the samples of the search, but not on fresh ones. Leave more room, or raise --trials.",

@@ -84,7 +84,7 @@ fn add_reasons(case: &Case, solution: &Solution, verdict: &Verdict, outcome: &mu
     (outcome.method, outcome.evaluations) = (Some(solution.method), solution.evaluations);
     outcome.bound = Some(solution.bound * case.sense() + 0.0).filter(|bound| bound.is_finite() && case.sense() != 0.0);
     let (message, conflict) = match (verdict.status, &verdict.checked) {
-        (Status::Infeasible, _) => explain::infeasible(case),
+        (Status::Infeasible, _) => explain::infeasible(case, &study::conflict(case)),
         (Status::Unbounded, _) => explain::unbounded(case, solution),
         (Status::Optimal | Status::BestFound, Some(checked)) => {
             outcome.warnings.extend(explain::caveats(case, checked));

@@ -1,9 +1,9 @@
 //! Solving a whole problem: narrowing it, splitting it, and putting its groups' answers together.
 
+use super::decompose::{Group, groups};
 use super::exhaustive::is_countable;
 use super::mip::first_nonlinear;
 use super::presolve::presolved;
-use super::decompose::{Group, groups};
 use super::turns::Turns;
 use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, Variable, nonlinear};
 use crate::graph::Op;

@@ -1,15 +1,15 @@
 //! Solving a [`Problem`]. `driver` narrows and splits it, and in `turns` the methods share the work on each group.
 
 mod control;
+mod decompose;
 mod driver;
 pub mod evolutionary;
 mod exhaustive;
 mod mip;
-mod presolve;
 pub mod nonlinear;
+mod presolve;
 mod problem;
 mod solution;
-mod decompose;
 mod tidy;
 mod turns;
 
@@ -19,5 +19,5 @@ pub use driver::prepare;
 pub use driver::{plan, solve};
 pub use mip::sensitivity;
 pub use presolve::stated_bounds;
-pub use problem::{Candidate, Constraint, Problem, Relation, TOLERANCE, Variable};
+pub use problem::{Candidate, Constraint, Owner, Problem, Relation, TOLERANCE, Variable};
 pub use solution::{Obstacle, ObstacleKind, Solution, Work};

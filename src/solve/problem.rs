@@ -43,6 +43,17 @@ pub enum Relation {
     Equal,
 }
 
+/// Whom a constraint speaks for. Constraints with one owner are named, or dropped, together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Owner {
+    /// The model's constraint at this position.
+    Constraint(usize),
+    /// The value that the target is to have.
+    Aim,
+    /// A decision's domain, a study or the solver itself. It is never named or dropped.
+    Internal,
+}
+
 /// A condition that is no relation, such as an OR, is its logical node `Equal` to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Constraint {
@@ -51,8 +62,7 @@ pub struct Constraint {
     pub right: Node,
     /// How far `left - right` may pass zero, relative to the larger side above 1. Negative for a margin.
     pub tolerance: f64,
-    /// The caller's name for it. Constraints with one source are named, or dropped, together.
-    pub source: usize,
+    pub owner: Owner,
 }
 
 impl Constraint {
@@ -136,7 +146,7 @@ impl Problem {
     }
 
     /// Adds a constraint. An `exact` one is judged as the sheet would, by 15 digits, wherever that can be met.
-    pub fn constrain(&mut self, left: Node, relation: Relation, right: Node, exact: bool, source: usize) {
+    pub fn constrain(&mut self, left: Node, relation: Relation, right: Node, exact: bool, owner: Owner) {
         let is_whole = self.graph.range(left).whole && self.graph.range(right).whole;
         let is_discrete = || {
             let mut cone = self.graph.cone([left, right]).into_iter();
@@ -153,11 +163,11 @@ impl Problem {
             Relation::Equal if exact && is_discrete() => 0.0,
             Relation::Equal => EQUALITY_TOLERANCE,
         };
-        self.constraints.push(Constraint { left, relation, right, tolerance, source });
+        self.constraints.push(Constraint { left, relation, right, tolerance, owner });
     }
 
     /// Requires a logical to be 1, as one exact constraint per comparison where it is an AND of them.
-    pub fn require(&mut self, logical: Node, source: usize) {
+    pub fn require(&mut self, logical: Node, owner: Owner) {
         let (mut open, mut seen) = (vec![(logical, true)], rustc_hash::FxHashSet::default());
         while let Some((node, wanted)) = open.pop() {
             match (self.graph.op(node), wanted) {
@@ -167,15 +177,15 @@ impl Problem {
                     open.extend([(b, wanted), (a, wanted)])
                 }
                 (Op::Binary(Binary::AtMost, a, b), true) | (Op::Binary(Binary::Below, b, a), false) => {
-                    self.constrain(a, Relation::AtMost, b, true, source)
+                    self.constrain(a, Relation::AtMost, b, true, owner)
                 }
                 (Op::Binary(Binary::Below, a, b), true) | (Op::Binary(Binary::AtMost, b, a), false) => {
-                    self.constrain(a, Relation::Below, b, true, source)
+                    self.constrain(a, Relation::Below, b, true, owner)
                 }
-                (Op::Binary(Binary::Equal, a, b), true) => self.constrain(a, Relation::Equal, b, true, source),
+                (Op::Binary(Binary::Equal, a, b), true) => self.constrain(a, Relation::Equal, b, true, owner),
                 _ => {
                     let (left, one) = (if wanted { node } else { self.graph.not(node) }, self.graph.constant(1.0));
-                    self.constrain(left, Relation::Equal, one, true, source);
+                    self.constrain(left, Relation::Equal, one, true, owner);
                 }
             }
         }
@@ -193,7 +203,7 @@ impl Problem {
         let mut better = self.clone();
         let step = f64::from(self.graph.range(self.objective).whole && objective.abs() < 1e15);
         let limit = better.graph.constant(objective - step);
-        better.constrain(self.objective, Relation::AtMost, limit, false, usize::MAX);
+        better.constrain(self.objective, Relation::AtMost, limit, false, Owner::Internal);
         better
     }
 

@@ -37,7 +37,7 @@ pub fn tidy(problem: &Problem, point: &[f64]) -> Candidate {
 mod tests {
     use super::*;
     use crate::graph::{Graph, Sampling};
-    use crate::solve::{Relation, Variable};
+    use crate::solve::{Owner, Relation, Variable};
 
     #[test]
     fn a_value_that_gains_from_the_tolerance_is_snapped() {
@@ -46,7 +46,7 @@ mod tests {
         let (objective, least) = (graph.input(0, variable.range()), graph.constant(40.0));
         let (constraints, distinct, sampling) = (Vec::new(), Vec::new(), Sampling::default());
         let mut problem = Problem { graph, variables: vec![variable], objective, constraints, distinct, sampling };
-        problem.constrain(least, Relation::AtMost, objective, false, 0);
+        problem.constrain(least, Relation::AtMost, objective, false, Owner::Internal);
         assert_eq!(tidy(&problem, &[39.999_999_999_96]).point, [40.0]);
         assert_eq!(tidy(&problem, &[40.0 + 1.0 / 3.0]).point, [40.0 + 1.0 / 3.0]);
     }

@@ -3,7 +3,7 @@
 use super::{Case, SideBudget};
 use crate::graph::{Binary, Node, Unary};
 use crate::outcome::Alternatives;
-use crate::solve::{Candidate, Problem, Relation, Solution};
+use crate::solve::{Candidate, Owner, Problem, Relation, Solution};
 
 /// Continuous values differ when they are this share of their scale apart.
 const APART: f64 = 0.05;
@@ -38,7 +38,7 @@ fn keep_away(problem: &mut Problem, point: &[f64], differ: usize) {
     };
     let differences: Vec<Node> = telling.into_iter().map(differs).collect();
     let (count, least) = (problem.graph.sum(differences), problem.graph.constant(differ as f64));
-    problem.constrain(least, Relation::AtMost, count, true, usize::MAX);
+    problem.constrain(least, Relation::AtMost, count, true, Owner::Internal);
 }
 
 pub fn alternatives(case: &Case, plain: &Solution, count: usize) -> Alternatives {
@@ -67,7 +67,7 @@ pub fn alternatives(case: &Case, plain: &Solution, count: usize) -> Alternatives
 pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Option<bool> {
     let mut ties = case.problem.clone();
     let limit = ties.graph.constant(best.objective);
-    ties.constrain(ties.objective, Relation::AtMost, limit, false, usize::MAX);
+    ties.constrain(ties.objective, Relation::AtMost, limit, false, Owner::Internal);
     let mut settled = true;
     if telling(&ties).iter().any(|&index| ties.variables[index].whole) {
         let mut others = ties.clone();

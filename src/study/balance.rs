@@ -4,7 +4,7 @@ use super::{Case, SideBudget};
 use crate::formula::to_text;
 use crate::model::{Coding, Domain};
 use crate::outcome::{Answer, Balance, Forcing};
-use crate::solve::{Relation, Solution};
+use crate::solve::{Owner, Relation, Solution};
 use crate::workbook::Value;
 
 /// The share of the time limit for all the forcing together.
@@ -68,7 +68,7 @@ fn forcing(case: &Case, plain: &Solution, index: usize, choice: Choice, budget: 
         ),
     };
     let (value, input) = (forced.graph.constant(value), forced.input(index));
-    forced.constrain(value, relation, input, false, usize::MAX);
+    forced.constrain(value, relation, input, false, Owner::Internal);
     let solution = budget.solve(&forced).filter(|solution| solution.is_proved() || !plain.is_proved())?;
     match solution.feasible_objective() {
         Some(objective) => Some(Forcing::Costs(crate::graph::op::subtract(objective, best.objective).max(0.0))),

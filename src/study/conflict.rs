@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::graph::{Binary, Unary};
-use crate::solve::{Control, Problem, Relation};
+use crate::solve::{Control, Owner, Problem, Relation};
 
 /// Limits of a larger conflict are not all tried.
 const MOST_FIXES_TRIED: usize = 12;
@@ -11,10 +11,20 @@ const SHARE_PER_SOLVE: f64 = 0.1;
 
 /// The nearest that one constraint can come to holding while all the others do.
 pub struct Fix {
-    /// A position among the model's constraints, or just past them for the aim.
-    pub source: usize,
+    pub owner: Owner,
     /// How far its left side then passes its right, in the problem's own row.
     pub excess: f64,
+}
+
+pub struct Conflict {
+    pub owners: Vec<Owner>,
+    pub fixes: Vec<Fix>,
+}
+
+/// For a case that is infeasible.
+pub fn conflict(case: &Case) -> Conflict {
+    let owners = conflicting(case);
+    Conflict { fixes: fixes(case, &owners), owners }
 }
 
 struct Prober<'a> {
@@ -36,21 +46,21 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Whether these sources, in ascending order, are proved to conflict.
-    fn conflicts(&self, sources: &[usize]) -> bool {
+    /// Whether these owners, in ascending order, are proved to conflict.
+    fn conflicts(&self, owners: &[Owner]) -> bool {
         let mut part = self.puzzle.clone();
         part.constraints.retain(|constraint| {
-            constraint.source > self.case.tests.len() || sources.binary_search(&constraint.source).is_ok()
+            constraint.owner == Owner::Internal || owners.binary_search(&constraint.owner).is_ok()
         });
         !self.control.must_stop() && self.case.solve_with(&part, &self.control).is_infeasible()
     }
 }
 
-/// Sources of an infeasible problem that conflict. None can be left out, as far as could be settled in time.
-pub fn conflict(case: &Case) -> Vec<usize> {
+/// Owners in an infeasible problem that conflict. None can be left out, as far as could be settled in time.
+fn conflicting(case: &Case) -> Vec<Owner> {
     let prober = Prober::new(case);
-    let mut kept: Vec<usize> =
-        case.problem.constraints.iter().map(|c| c.source).filter(|&source| source <= case.tests.len()).collect();
+    let mut kept: Vec<Owner> =
+        case.problem.constraints.iter().map(|c| c.owner).filter(|&owner| owner != Owner::Internal).collect();
     kept.dedup();
     // Drop as many at a time as will go, halving the run at each failure.
     let (mut needed, mut run) = (0, kept.len());
@@ -68,12 +78,12 @@ pub fn conflict(case: &Case) -> Vec<usize> {
     kept
 }
 
-/// For each of these sources that is one comparison, and whose change alone would do.
-pub fn fixes(case: &Case, sources: &[usize]) -> Vec<Fix> {
+/// For each of these owners that is one comparison, and whose change alone would do.
+fn fixes(case: &Case, owners: &[Owner]) -> Vec<Fix> {
     let prober = Prober::new(case);
-    let fix = |&source: &usize| {
+    let fix = |&owner: &Owner| {
         let (own, others): (Vec<_>, Vec<_>) =
-            case.problem.constraints.iter().partition(|constraint| constraint.source == source);
+            case.problem.constraints.iter().partition(|constraint| constraint.owner == owner);
         let [constraint] = own[..] else { return None };
         let mut nearest = Problem { constraints: others, ..prober.puzzle.clone() };
         let graph = &mut nearest.graph;
@@ -82,10 +92,13 @@ pub fn fixes(case: &Case, sources: &[usize]) -> Vec<Fix> {
         nearest.objective = graph.binary(Binary::Add, miss, nearest.objective);
         let solution = case.solve_with(&nearest, &prober.control);
         Some(Fix {
-            source,
+            owner,
             excess: nearest.graph.evaluate(&solution.feasible()?.point, nearest.sampling)[excess.index()],
         })
     };
-    let is_comparison = |&&source: &&usize| source == case.tests.len() || case.sides(source).is_some();
-    sources.iter().rev().filter(is_comparison).take(MOST_FIXES_TRIED).filter_map(fix).collect()
+    let is_comparison = |owner: &&Owner| match owner {
+        Owner::Constraint(position) => case.sides(*position).is_some(),
+        _ => true,
+    };
+    owners.iter().rev().filter(is_comparison).take(MOST_FIXES_TRIED).filter_map(fix).collect()
 }

@@ -14,7 +14,7 @@ mod worth;
 pub use alternatives::{alternatives, is_unique};
 pub use balance::balance;
 pub use case::{Case, SideBudget, Verdict};
-pub use conflict::{Fix, conflict, fixes};
+pub use conflict::{Conflict, Fix, conflict};
 pub use flip::flips;
 pub use sweep::sweep;
 pub use tradeoff::tradeoff;

@@ -5,7 +5,7 @@ use crate::graph::{Binary, Node};
 use crate::model::sense;
 use crate::options::Goal;
 use crate::outcome::{Answer, Named, Tradeoff};
-use crate::solve::{Candidate, Problem, Relation, Solution, TOLERANCE};
+use crate::solve::{Candidate, Owner, Problem, Relation, Solution, TOLERANCE};
 
 const MOST_POINTS: usize = 50;
 /// Each point costs a whole search where nothing is proved.
@@ -52,7 +52,7 @@ impl Frontier<'_> {
     fn limited(problem: &Problem, node: Node, limit: f64) -> Problem {
         let mut limited = problem.clone();
         let limit = limited.graph.constant(limit);
-        limited.constrain(node, Relation::AtMost, limit, false, usize::MAX);
+        limited.constrain(node, Relation::AtMost, limit, false, Owner::Internal);
         limited
     }
 

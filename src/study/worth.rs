@@ -5,7 +5,7 @@ use crate::graph::{Binary, op};
 use crate::model::Sign;
 use crate::options::Method;
 use crate::outcome::{Span, Worth};
-use crate::solve::{Problem, Relation, Solution, sensitivity};
+use crate::solve::{Owner, Problem, Relation, Solution, sensitivity};
 
 #[derive(Default)]
 pub struct Worths {
@@ -35,8 +35,8 @@ impl Case<'_> {
     pub fn limits(&self) -> Vec<Option<Limit>> {
         let mut rows = vec![None; self.tests.len()];
         for (row, constraint) in self.problem.constraints.iter().enumerate() {
-            if let Some(slot) = rows.get_mut(constraint.source) {
-                *slot = Some(row);
+            if let Owner::Constraint(position) = constraint.owner {
+                rows[position] = Some(row);
             }
         }
         let limit = |(constraint, row): (usize, Option<usize>)| {

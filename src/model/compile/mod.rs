@@ -14,14 +14,11 @@ use super::{Condition, Domain, Model, ModelError, Side, Sign};
 use crate::formula::{Comparison, Contents, Engine, Fault, Formulas, Scalar, number_value};
 use crate::graph::{Binary, Node, Op, Sampling, Statistic};
 use crate::options::Goal;
-use crate::solve::{Problem, Relation, Variable, stated_bounds};
+use crate::solve::{Owner, Problem, Relation, Variable, stated_bounds};
 use crate::workbook::{CellId, Value};
 use lower::{Lowered, lower};
 
-/// The source of constraints that are part of the decisions' domains.
-const DOMAIN: usize = usize::MAX;
-
-/// A model with its inputs fixed. A constraint's source is its position in the model; an aim's comes after those.
+/// A model with its inputs fixed.
 pub struct Compiled<'a> {
     pub formulas: &'a Formulas<'a>,
     pub model: &'a Model,
@@ -161,30 +158,30 @@ impl Built {
             .zip(&model.constraints)
             .enumerate()
             .filter(|(_, (_, constraint))| constraint.penalty.is_none());
-        rules.for_each(|(source, ((test, _), _))| impose(&mut problem, *test, source));
+        rules.for_each(|(position, ((test, _), _))| impose(&mut problem, *test, Owner::Constraint(position)));
         if let (Goal::Aim(aim), Some(target)) = (model.goal, lowered.target) {
             let aim = problem.graph.constant(aim);
-            impose(&mut problem, Test::Relation(target, Sign::Equal, aim), model.constraints.len());
+            impose(&mut problem, Test::Relation(target, Sign::Equal, aim), Owner::Aim);
         }
-        differences.into_iter().for_each(|differs| problem.require(differs, DOMAIN));
+        differences.into_iter().for_each(|differs| problem.require(differs, Owner::Internal));
         Ok(Self { problem, lowered, watched, excused: engine.excused })
     }
 }
 
-fn impose(problem: &mut Problem, test: Test, source: usize) {
+fn impose(problem: &mut Problem, test: Test, owner: Owner) {
     match test {
-        Test::Holds(holds) => problem.require(holds, source),
+        Test::Holds(holds) => problem.require(holds, owner),
         Test::Relation(left, Sign::NotEqual, right) => {
             let equal = problem.graph.binary(Binary::Equal, left, right);
             let differs = problem.graph.not(equal);
-            problem.require(differs, source);
+            problem.require(differs, owner);
         }
-        Test::Relation(left, Sign::Equal, right) => problem.constrain(left, Relation::Equal, right, false, source),
+        Test::Relation(left, Sign::Equal, right) => problem.constrain(left, Relation::Equal, right, false, owner),
         Test::Relation(less, Sign::AtMost, more) | Test::Relation(more, Sign::AtLeast, less) => {
-            problem.constrain(less, Relation::AtMost, more, false, source)
+            problem.constrain(less, Relation::AtMost, more, false, owner)
         }
         Test::Relation(less, Sign::Below, more) | Test::Relation(more, Sign::Above, less) => {
-            problem.constrain(less, Relation::Below, more, false, source)
+            problem.constrain(less, Relation::Below, more, false, owner)
         }
     }
 }

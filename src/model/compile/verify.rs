@@ -1,12 +1,14 @@
 //! Recomputing an answer from the workbook's own formulas, with the very values that will be written.
 
+use rustc_hash::FxHashSet;
+
 use super::Compiled;
 use super::lower::{Test, lower};
 use crate::formula::{Contents, Engine};
 use crate::graph::{Sampling, op};
 use crate::model::{ModelError, Sign};
 use crate::options::Goal;
-use crate::solve::{Relation, TOLERANCE};
+use crate::solve::{Owner, Relation, TOLERANCE};
 use crate::workbook::Value;
 
 /// Sets the fresh samples apart from those that the search saw.
@@ -73,12 +75,13 @@ impl Compiled<'_> {
         let (actual, solved) = (graph.evaluate(&[], fresh), problem.graph.evaluate(point, problem.sampling));
 
         let mut has_tolerance = vec![false; self.tests.len()];
-        let mut held = vec![true; self.tests.len() + 1];
-        for constraint in problem.constraints.iter().filter(|constraint| constraint.source <= self.tests.len()) {
-            held[constraint.source] &=
-                constraint.miss(solved[constraint.left.index()], solved[constraint.right.index()]) == 0.0;
-            if let Some(flag) = has_tolerance.get_mut(constraint.source) {
-                *flag |= constraint.relation == Relation::Equal && constraint.tolerance > 0.0;
+        let mut missed = FxHashSet::default();
+        for constraint in &problem.constraints {
+            if constraint.miss(solved[constraint.left.index()], solved[constraint.right.index()]) != 0.0 {
+                missed.insert(constraint.owner);
+            }
+            if let Owner::Constraint(position) = constraint.owner {
+                has_tolerance[position] |= constraint.relation == Relation::Equal && constraint.tolerance > 0.0;
             }
         }
         let read = |(position, &(test, is_random)): (usize, &(Test, bool))| {
@@ -90,7 +93,7 @@ impl Compiled<'_> {
             let excusable = is_random || (has_tolerance[position] && matches!(test, Test::Holds(_)));
             let is_borderline = !shown
                 && excusable
-                && held[position]
+                && !missed.contains(&Owner::Constraint(position))
                 && !left.is_nan()
                 && model.constraints[position].penalty.is_none();
             let (left, right) = match (test, self.sides(position)) {
@@ -110,7 +113,7 @@ impl Compiled<'_> {
         let target = lowered.target.map(|target| actual[target.index()] + 0.0).filter(|target| target.is_finite());
         let reaches_goal = match (model.goal, target) {
             (Goal::Aim(aim), Some(target)) => {
-                is_near(target, aim) || (lowered.random_target.is_some() && held[self.tests.len()])
+                is_near(target, aim) || (lowered.random_target.is_some() && !missed.contains(&Owner::Aim))
             }
             _ => target.is_some() || model.target.is_none(),
         };

@@ -124,8 +124,11 @@ impl Encoder<'_> {
 
     fn comparison(&mut self, kind: Binary, difference: &Bounded, polarity: Polarity) -> Encoded {
         let (holds, reversed) = (self.binary(), difference.negated());
-        let (if_true, if_false) =
-            if kind == Binary::Below { (Sense::Below, Sense::AtMostExactly) } else { (Sense::AtMostExactly, Sense::Below) };
+        let (if_true, if_false) = if kind == Binary::Below {
+            (Sense::Below, Sense::AtMostExactly)
+        } else {
+            (Sense::AtMostExactly, Sense::Below)
+        };
         if polarity.up {
             self.implies(&holds, difference, if_true)?;
             if kind == Binary::Equal {

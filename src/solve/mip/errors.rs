@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::tabulate::MOST_VALUES;
 use crate::graph::error::{self, Mask};
 use crate::graph::{Binary, Graph, Node, NodeMap, Op, Table, Unary};
-use crate::solve::Problem;
+use crate::solve::{Owner, Problem};
 
 struct Remover<'a> {
     graph: &'a Graph,
@@ -26,7 +26,7 @@ pub fn without_errors(problem: &Problem) -> Problem {
     let mut clean = problem.rewritten(|copy, node, map| remover.replace(copy, node, map));
     for failure in problem.roots().filter_map(|root| remover.failures.get(&(root, error::ANY))) {
         let sound = clean.graph.not(*failure);
-        clean.require(sound, usize::MAX);
+        clean.require(sound, Owner::Internal);
     }
     clean
 }

@@ -31,10 +31,9 @@ pub fn realise(problem: &Problem, program: &Program, values: &[f64], control: &C
             *column = Column::continuous(value.round(), value.round());
         }
         let has = |sense| program.rows.iter().any(|row| row.sense == sense);
-        for (exact, strict) in MARGINS
-            .into_iter()
-            .filter(|&(exact, strict)| (exact == 0.0 && strict == 0.0) || has(Sense::Below) || has(Sense::AtMostExactly))
-        {
+        for (exact, strict) in MARGINS.into_iter().filter(|&(exact, strict)| {
+            (exact == 0.0 && strict == 0.0) || has(Sense::Below) || has(Sense::AtMostExactly)
+        }) {
             let inside = with_margins(&fixed, values, exact, strict);
             if Run::to_the_end(&inside, &control.with_grace()).optimum().is_some_and(|values| settles(&values)) {
                 break;

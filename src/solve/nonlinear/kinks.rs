@@ -3,7 +3,7 @@
 //! Where lower is better, MAX(a, b) is the least `t` with `a <= t` and `b <= t`. Likewise ABS, and MIN where higher is.
 
 use crate::graph::{Binary, Graph, Node, Op, Range, Unary};
-use crate::solve::{Constraint, Problem, Relation, Variable};
+use crate::solve::{Constraint, Owner, Problem, Relation, Variable};
 
 /// Which ways the problem gains by moving a node.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -109,7 +109,13 @@ pub fn lifted(problem: &Problem, point: &[f64]) -> Option<Problem> {
         // A constant branch is one of the stand-in's bounds already.
         for branch in branches.into_iter().filter(|&branch| copy.as_constant(branch).is_none()) {
             let (left, right) = if is_ceiling { (branch, stand_in) } else { (stand_in, branch) };
-            constraints.push(Constraint { left, relation: Relation::AtMost, right, tolerance: 1e-9, source: 0 });
+            constraints.push(Constraint {
+                left,
+                relation: Relation::AtMost,
+                right,
+                tolerance: 1e-9,
+                owner: Owner::Internal,
+            });
         }
         Some(stand_in)
     });

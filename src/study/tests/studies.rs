@@ -2,7 +2,7 @@ use super::{assert_close, flags, try_case, with_case};
 use crate::formula::testing::at;
 use crate::options::{Goal, Options};
 use crate::outcome::{Forcing, Named, Worth};
-use crate::study::{SideBudget, alternatives, balance, conflict, fixes, flips, is_unique, tradeoff, worths};
+use crate::study::{SideBudget, alternatives, balance, conflict, flips, is_unique, tradeoff, worths};
 
 /// Swords are worth 5 and weigh 4; shields are worth 3 and weigh 3; 10 can be carried. The best is 1 and 2, for 11.
 const PACK: [(&str, &str); 5] =
@@ -16,11 +16,10 @@ fn pack() -> Options {
 fn a_conflict_is_minimal_and_its_fixes_are_the_least() {
     let options = flags(Goal::Max, &["A1:A2=0..99,whole"], &["A1<=50", "A1+A2>=30", "A2>=1", "2*A1+3*A2<=40"]);
     with_case(&[("Z1", "=A1")], &options, |case| {
-        assert_eq!(conflict(case), [1, 3]);
-        assert_eq!(
-            fixes(case, &[1, 3]).iter().map(|fix| (fix.source, fix.excess)).collect::<Vec<_>>(),
-            [(3, 21.0), (1, 11.0)]
-        );
+        let (found, [second, fourth]) = (conflict(case), [1, 3].map(crate::solve::Owner::Constraint));
+        assert_eq!(found.owners, [second, fourth]);
+        let fixes: Vec<_> = found.fixes.iter().map(|fix| (fix.owner, fix.excess)).collect();
+        assert_eq!(fixes, [(fourth, 21.0), (second, 11.0)]);
     });
 }
 

@@ -2,7 +2,7 @@
 
 use crate::graph::Binary::{self, *};
 use crate::graph::{Graph, Node, Sampling, Unary};
-use crate::solve::{Problem, Relation, Variable};
+use crate::solve::{Owner, Problem, Relation, Variable};
 
 pub const INFINITY: f64 = f64::INFINITY;
 
@@ -25,7 +25,7 @@ pub fn blank(variables: Vec<Variable>) -> (Problem, Vec<Node>) {
 
 pub fn require(problem: &mut Problem, left: Node, relation: Relation, right: f64) {
     let right = problem.graph.constant(right);
-    problem.constrain(left, relation, right, false, 0);
+    problem.constrain(left, relation, right, false, Owner::Internal);
 }
 
 pub fn weighted(graph: &mut Graph, terms: impl IntoIterator<Item = (Node, f64)>) -> Node {

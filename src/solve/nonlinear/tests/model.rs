@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::graph::{Binary, Graph, Node, Sampling, Unary};
 use crate::solve::nonlinear::{obstacle, solve};
-use crate::solve::{Candidate, Constraint, Control, Problem, Relation, Variable};
+use crate::solve::{Candidate, Constraint, Control, Owner, Problem, Relation, Variable};
 
 thread_local!(static GRAPH: RefCell<Graph> = RefCell::default());
 
@@ -42,7 +42,13 @@ impl Term {
     }
 
     pub fn at_most(self, right: impl Into<Self>) -> Constraint {
-        Constraint { left: self.0, relation: Relation::AtMost, right: right.into().0, tolerance: 1e-9, source: 0 }
+        Constraint {
+            left: self.0,
+            relation: Relation::AtMost,
+            right: right.into().0,
+            tolerance: 1e-9,
+            owner: Owner::Internal,
+        }
     }
 
     pub fn at_least(self, right: impl Into<Self>) -> Constraint {
