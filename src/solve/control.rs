@@ -61,6 +61,11 @@ impl<'a> Control<'a> {
         self.deadline.saturating_duration_since(Instant::now())
     }
 
+    /// The work that the limits leave room for, from the start.
+    pub fn work_allowed(&self) -> Work {
+        self.work_limit.min(self.time_limit.as_nanos() as f64)
+    }
+
     pub fn must_stop(&self) -> bool {
         self.time_left().is_zero()
     }

@@ -3,9 +3,9 @@
 use super::decompose::{Group, groups};
 use super::exhaustive::is_countable;
 use super::mip::first_nonlinear;
+use super::portfolio::Portfolio;
 use super::presolve::presolved;
-use super::turns::Turns;
-use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, Variable, nonlinear};
+use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, Variable, nonlinear, tolerance};
 use crate::graph::Op;
 use crate::options::Method;
 
@@ -36,7 +36,7 @@ pub fn solve(problem: &Problem, forced: Option<Method>, control: &Control) -> Re
 pub fn plan(problem: &Problem, forced: Option<Method>, control: &Control) -> Result<Solution, Obstacle> {
     let mut plan = Solution::new(forced.unwrap_or(simplest_method(problem)));
     for (position, group) in prepare(problem, forced)?.map_or(Vec::new(), |(_, groups, _)| groups).iter().enumerate() {
-        plan.merge_method(position, &Turns::new(&group.problem, forced, control)?.solution);
+        plan.merge_method(position, &Portfolio::new(&group.problem, forced, control)?.solution);
     }
     plan.obstacle = problem.is_random().then(|| random_obstacle(problem)).or(plan.obstacle);
     Ok(plan)
@@ -123,7 +123,8 @@ fn solve_exactly(problem: &Problem, forced: Option<Method>, control: &Control) -
         whole.runaway.clear();
     }
     // Adding the groups up in another order must not lose the proof, but any real difference does.
-    let adds_up = (best.objective - settled).abs() <= 1e-9 * (settled.abs() + constant.abs()).max(1e-3);
+    let adds_up =
+        (best.objective - settled).abs() <= tolerance::OPTIMALITY * (settled.abs() + constant.abs()).max(1e-3);
     whole.bound = if all_proved && adds_up && whole.runaway.is_empty() { best.objective } else { bound.min(f64::MAX) };
     whole.best = Some(best);
     Ok(whole)
@@ -135,10 +136,11 @@ fn solve_group(problem: &Problem, forced: Option<Method>, control: &Control) -> 
         let bound = if only.is_feasible() { only.objective } else { f64::INFINITY };
         return Ok(Solution { best: Some(only), bound, ..Solution::new(Method::Lp) });
     }
-    let mut solution = Turns::new(problem, forced, control)?.run();
+    let mut solution = Portfolio::new(problem, forced, control)?.run();
     // Where time ran out first, the user's own values may be the best there is.
     if !solution.is_proved() {
-        solution.offer(problem.score(&problem.variables.iter().map(|variable| variable.start).collect::<Vec<_>>()));
+        let start: Vec<f64> = problem.variables.iter().map(|variable| variable.start).collect();
+        problem.score(&start).challenge(&mut solution.best);
     }
     Ok(solution)
 }

@@ -2,9 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::presolve::Propagator;
-use super::{Candidate, Control, Problem, Solution, Variable, Work};
+use super::portfolio::{Bound, Report, State, Strategy, Turn};
+use super::presolve::{Propagator, presolved};
+use super::{Candidate, Problem, Variable, Work, work};
 use crate::graph::tape::{LANES, Machine, Register, Tape};
+use crate::options::Method;
 
 /// A box with at most this many points is run on the tape instead of being split.
 const LARGEST_LEAF: f64 = 512.0;
@@ -12,6 +14,9 @@ const LARGEST_LEAF: f64 = 512.0;
 const LARGEST_BATCH: usize = 128;
 /// A batch is kept to about this much work, so that the clock is looked at often.
 const BATCH_WORK: Work = 50e6;
+
+/// The work after which its pace says whether it can finish.
+const TRIAL: Work = 100e6;
 
 type Bounds = Vec<Variable>;
 
@@ -56,7 +61,7 @@ impl Exhaustive {
     }
 
     fn work_per_point(&self) -> Work {
-        0.4 * self.tape.cost() as f64 + 2.0 * (self.problem.variables.len() + self.problem.constraints.len()) as f64
+        work::counted_point(self.tape.cost(), self.problem.variables.len() + self.problem.constraints.len())
     }
 
     /// What is left to do if nothing more is ruled out.
@@ -65,27 +70,24 @@ impl Exhaustive {
         points * self.work_per_point()
     }
 
-    pub fn has_had(&self, work: Work) -> bool {
-        self.spent >= work
-    }
-
     /// What is left to do at the pace so far.
-    pub fn work_expected(&self) -> Work {
+    fn work_expected(&self) -> Work {
         let left: f64 = self.open.iter().map(|(_, share)| share).sum();
         (self.spent * left / (1.0 - left).max(f64::MIN_POSITIVE)).min(self.work_at_most())
     }
 
-    /// Does about this much more, and says whether it is done. Then no point beats the solution's best.
-    pub fn run(&mut self, work: Work, solution: &mut Solution, control: &Control) -> bool {
-        let (start, per_point) = (self.spent, self.work_per_point());
+    fn run(&mut self, turn: &Turn) -> Report {
+        let mut report = Report::default();
+        let per_point = self.work_per_point();
         let mut propagator = Propagator::new(&self.problem);
         let leaf_size = LARGEST_LEAF.min(BATCH_WORK / per_point).max(LANES as f64);
-        while !self.open.is_empty() && self.spent - start < work && !solution.is_proved() && !control.must_stop() {
-            let (best, batch_start) = (solution.feasible_objective().unwrap_or(f64::INFINITY), self.spent);
+        while !self.open.is_empty() && !turn.is_over(&report) {
+            let best = turn.cutoff_with(&report);
+            let batch_start = self.spent;
             let mut leaves = Vec::new();
             while leaves.len() < self.batch && self.spent - batch_start < BATCH_WORK {
                 let Some((mut bounds, share)) = self.open.pop() else { break };
-                self.spent += 40.0 * propagator.size() as f64;
+                self.spent += work::propagation(propagator.size());
                 if !propagator.narrow(&mut bounds, best, 1).is_ok_and(|least| least < best)
                     || has_repeat(&self.problem, &bounds)
                 {
@@ -104,15 +106,57 @@ impl Exhaustive {
             self.batch = (self.batch * 2).min(LARGEST_BATCH);
             let scan = |scan: &mut Scan, bounds: &Bounds| scan.best_in(bounds, best);
             let found: Vec<_> = leaves.par_iter().map_init(|| Scan::new(&self.problem, &self.tape), scan).collect();
-            solution.evaluations += found.iter().map(|(_, count)| count).sum::<u64>();
+            report.evaluations += found.iter().map(|(_, count)| count).sum::<u64>();
             let winner = found.into_iter().filter_map(|(best, _)| best).reduce(|a, b| if b.beats(&a) { b } else { a });
             if let Some(winner) = winner {
-                solution.offer(winner);
+                report.offer(winner);
             }
-            solution.report(control);
+            report.work += self.spent - batch_start;
         }
-        solution.work += self.spent - start;
-        self.open.is_empty()
+        if self.open.is_empty() {
+            report.bound = Some(Bound::exact(f64::INFINITY));
+            report.state = State::Done;
+        }
+        report
+    }
+}
+
+/// Counting as a strategy of the portfolio.
+pub struct Enumeration<'a> {
+    problem: &'a Problem,
+    /// `None` until a known answer bounds the variables.
+    boxes: Option<Exhaustive>,
+    last_cutoff: f64,
+}
+
+impl<'a> Enumeration<'a> {
+    pub fn new(problem: &'a Problem, boxes: Option<Exhaustive>) -> Self {
+        Self { problem, boxes, last_cutoff: f64::INFINITY }
+    }
+}
+
+impl Strategy for Enumeration<'_> {
+    fn method(&self) -> Method {
+        Method::Exhaustive
+    }
+
+    fn step(&mut self, turn: &Turn) -> Report {
+        if self.boxes.is_none() && turn.cutoff() < self.last_cutoff {
+            self.last_cutoff = turn.cutoff();
+            let Ok(better) = presolved(&self.problem.with_cutoff(turn.cutoff())) else {
+                return Report { bound: Some(Bound::exact(f64::INFINITY)), ..Report::idle(State::Done) };
+            };
+            self.boxes = Exhaustive::new(&better);
+        }
+        self.boxes.as_mut().map_or(Report::idle(State::Stalled), |boxes| boxes.run(turn))
+    }
+
+    fn work_at_most(&self) -> Work {
+        self.boxes.as_ref().map_or(Work::INFINITY, Exhaustive::work_at_most)
+    }
+
+    fn is_hopeful(&self, _gap: f64, work_left: Work) -> bool {
+        self.boxes.as_ref().is_some_and(|boxes| boxes.spent < TRIAL || boxes.work_expected() <= work_left)
     }
 }
 

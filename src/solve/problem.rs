@@ -1,12 +1,7 @@
 //! What every method solves: minimise one node of a graph, subject to relations between others.
 
+use super::tolerance;
 use crate::graph::{Binary, Graph, Node, NodeMap, Op, Range, Sampling, Unary, op};
-
-/// How far a constraint may be missed, relative to its larger side above 1, and still count as met.
-pub const TOLERANCE: f64 = 1e-6;
-/// Methods aim far inside that, so that no answer gains from it.
-const INEQUALITY_TOLERANCE: f64 = 1e-9;
-const EQUALITY_TOLERANCE: f64 = 1e-7;
 
 /// Input `i` of the graph is variable `i`.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,9 +61,9 @@ pub struct Constraint {
 }
 
 impl Constraint {
-    /// Whether it has been given all of [`TOLERANCE`].
+    /// Whether it has been given all of the last resort.
     pub fn is_loosened(&self) -> bool {
-        self.tolerance > EQUALITY_TOLERANCE
+        self.tolerance > tolerance::EQUALITY
     }
 
     pub fn moved(&self, map: &NodeMap) -> Self {
@@ -121,6 +116,11 @@ impl Candidate {
         self.miss == 0.0
     }
 
+    /// The objective that a feasible point must beat to be better.
+    pub fn cutoff(&self) -> f64 {
+        if self.is_feasible() { self.objective } else { f64::INFINITY }
+    }
+
     pub fn beats(&self, other: &Self) -> bool {
         (self.miss, self.objective) < (other.miss, other.objective)
     }
@@ -157,11 +157,11 @@ impl Problem {
         let tolerance = match relation {
             _ if is_whole => 0.0,
             Relation::AtMost if exact => 0.0,
-            Relation::AtMost => INEQUALITY_TOLERANCE,
+            Relation::AtMost => tolerance::INEQUALITY,
             Relation::Below if is_discrete() => 0.0,
-            Relation::Below => -TOLERANCE,
+            Relation::Below => -tolerance::LAST_RESORT,
             Relation::Equal if exact && is_discrete() => 0.0,
-            Relation::Equal => EQUALITY_TOLERANCE,
+            Relation::Equal => tolerance::EQUALITY,
         };
         self.constraints.push(Constraint { left, relation, right, tolerance, owner });
     }
@@ -194,7 +194,7 @@ impl Problem {
     /// The same problem with all of the stated tolerance, if that is any different.
     pub fn loosened(&self) -> Option<Self> {
         let mut loose = self.clone();
-        loose.constraints.iter_mut().filter(|c| c.tolerance > 0.0).for_each(|c| c.tolerance = TOLERANCE);
+        loose.constraints.iter_mut().filter(|c| c.tolerance > 0.0).for_each(|c| c.tolerance = tolerance::LAST_RESORT);
         (loose.constraints != self.constraints).then_some(loose)
     }
 

@@ -1,11 +1,8 @@
 //! What is known of a problem: its best point so far, and a bound that no point beats.
 
-use super::{Candidate, Control, Progress};
+use super::{Candidate, Control, Progress, Work};
 use crate::graph::Origin;
 use crate::options::Method;
-
-/// Effort in nominal nanoseconds, counted from candidates and pivots. Unlike time, it is the same on every run.
-pub type Work = f64;
 
 /// Why a method does not apply, and the formula at fault.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -84,22 +81,22 @@ impl Solution {
 
     /// Whether nothing is left to find out: it is optimal, infeasible or unbounded.
     pub fn is_proved(&self) -> bool {
-        self.feasible_objective().unwrap_or(f64::INFINITY) <= self.bound || !self.runaway.is_empty()
+        self.cutoff() <= self.bound || !self.runaway.is_empty()
     }
 
-    /// Keeps the candidate if it is the best so far, and says whether it is.
-    pub fn offer(&mut self, candidate: Candidate) -> bool {
-        candidate.challenge(&mut self.best)
+    /// The objective to beat: infinite until a feasible point is known.
+    pub fn cutoff(&self) -> f64 {
+        self.feasible_objective().unwrap_or(f64::INFINITY)
     }
 
     /// Takes a bound on the points that beat the best so far.
     pub fn raise_bound(&mut self, bound: f64) {
-        self.bound = self.bound.max(bound.min(self.feasible_objective().unwrap_or(f64::INFINITY)));
+        self.bound = self.bound.max(bound.min(self.cutoff()));
     }
 
     /// Takes on the method of one of its groups, counted from 0, if that claims less than those before.
     pub fn merge_method(&mut self, position: usize, group: &Self) {
-        if position == 0 || group.method as u8 > self.method as u8 {
+        if position == 0 || weakness(group.method) > weakness(self.method) {
             self.method = group.method;
         }
         self.obstacle = self.obstacle.or(group.obstacle);
@@ -107,5 +104,16 @@ impl Solution {
 
     pub fn report(&self, control: &Control) {
         (control.on_progress)(Progress { best: self.feasible_objective(), evaluations: self.evaluations });
+    }
+}
+
+/// The less a method claims, or the more it needs for its claim, the higher.
+fn weakness(method: Method) -> u8 {
+    match method {
+        Method::Lp => 0,
+        Method::Mip => 1,
+        Method::Exhaustive => 2,
+        Method::Nonlinear => 3,
+        Method::Evolutionary => 4,
     }
 }

@@ -22,10 +22,13 @@ mod rows;
 mod scorer;
 mod space;
 mod stall;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod thermostat;
 mod walk;
+
+pub use strategy::Evolution;
 
 use super::{Candidate, Control, Problem, Progress};
 use crate::graph::tape::LANES;

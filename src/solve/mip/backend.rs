@@ -6,7 +6,7 @@ use good_lp::{Constraint, Expression, ProblemVariables, SolverModel, variable, v
 use microlp::{ResumeOptions, SolveOptions, SolveOutcome, TerminationReason};
 
 use super::program::{ColumnKind, Form, Program, Sense};
-use crate::solve::{Control, Work};
+use crate::solve::{Control, Work, work};
 
 /// Tighter than the solvers' defaults, which a large coefficient turns into wrong answers.
 pub const TOLERANCE: f64 = 1e-9;
@@ -116,7 +116,7 @@ impl Run {
     }
 
     fn take(&mut self, program: &Program, result: Result<SolveOutcome, microlp::Error>) -> Option<TerminationReason> {
-        let pivot = 1000.0 + 12.0 * (program.rows.len() + program.columns.len()) as f64;
+        let pivot = work::pivot(program.rows.len() + program.columns.len());
         self.work = self.work.max(20.0 * pivot);
         let outcome = match result {
             Ok(outcome) => self.outcome.insert(outcome),

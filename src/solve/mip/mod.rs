@@ -15,22 +15,22 @@ mod polarity;
 mod program;
 mod realise;
 mod sensitivity;
+mod strategy;
 mod tabulate;
 
 pub use sensitivity::sensitivity;
+pub use strategy::Programming;
 
+use super::portfolio::{self, Bound, Evidence, Report, Turn, counts};
 use super::presolve::presolved;
-use super::{Control, Obstacle, ObstacleKind, Problem, Solution, TOLERANCE, Work};
+use super::tolerance::LARGE_BIG_M;
+use super::{Control, Obstacle, ObstacleKind, Problem, TOLERANCE, Work};
 use crate::graph::linear::Step;
 use crate::graph::{Node, Op};
 use crate::options::Method;
 use backend::{Run, State};
 use program::{Form, Program, Sense};
 
-/// Past this, a big-M is worth shrinking with the help of an answer, and solving again.
-const LARGE_BIG_M: f64 = 1e6;
-/// Past this, the solver's tolerances can flip a switch, so its word is no proof.
-const UNSAFE_BIG_M: f64 = 2e9;
 /// Encodings that add more columns than this are hopeless, unless the user insists.
 pub const MOST_ADDED_COLUMNS: usize = 30_000;
 /// The margin on strict rows, once the closed program's best point has turned out not to be real.
@@ -119,58 +119,49 @@ impl Mip {
         self.largest_big_m >= LARGE_BIG_M
     }
 
-    /// Does about this much more, and says whether it has nothing left to do. Bounds that rest on a large big-M are
-    /// kept back unless this is the `last_word`.
-    pub fn run(
-        &mut self,
-        problem: &Problem,
-        work: Work,
-        last_word: bool,
-        solution: &mut Solution,
-        control: &Control,
-    ) -> bool {
+    /// Does about a turn's work more.
+    fn run(&mut self, problem: &Problem, turn: &Turn, is_shrunk: bool, report: &mut Report) -> portfolio::State {
+        let control = turn.control;
         let start = self.run.work;
-        let trusted = self.largest_big_m < if last_word { UNSAFE_BIG_M } else { LARGE_BIG_M } && !self.is_restricted;
-        while self.run.state == State::Unfinished && self.run.work - start < work && !control.must_stop() {
+        while self.run.state == State::Unfinished && self.run.work - start < turn.work && !control.must_stop() {
             // Slices of about 20 ms keep progress and Ctrl-C lively.
             let nodes = (20e6 * self.run.nodes as f64 / self.run.work.max(1.0)).clamp(16.0, 4096.0);
             self.run.advance(&self.program, nodes as u64, control);
-            self.collect(problem, solution, control);
-            solution.report(control);
-            if solution.is_proved() {
+            self.collect(problem, report, control);
+            if report.settles(turn) {
                 break;
             }
         }
-        solution.work += self.run.work - start;
+        report.work += self.run.work - start;
+        let evidence = Evidence::SolversWord { largest_big_m: self.largest_big_m, is_shrunk };
         match self.run.state {
-            State::Infeasible if trusted => solution.raise_bound(f64::INFINITY),
-            State::Unbounded => self.confirm_unbounded(problem, solution, control),
-            State::Optimal | State::Unfinished if trusted => {
+            State::Unbounded => self.confirm_unbounded(problem, report, control),
+            _ if self.is_restricted => {}
+            State::Infeasible => report.bound = Some(Bound { value: f64::INFINITY, evidence }),
+            State::Optimal | State::Unfinished => {
                 let noise = self.run.values.as_ref().map_or(0.0, |values| realise::noise(&self.program, values));
-                let meets = solution.feasible_objective().is_some_and(|best| best <= self.run.bound + noise);
-                solution.raise_bound(if meets && self.run.state == State::Optimal {
-                    f64::INFINITY
-                } else {
-                    self.run.bound
-                });
+                let meets = self.run.state == State::Optimal && turn.cutoff_with(report) <= self.run.bound + noise;
+                report.bound = Some(Bound { value: if meets { f64::INFINITY } else { self.run.bound }, evidence });
             }
-            _ => {}
+            State::Failed => {}
         }
         let has_strict_rows = self.program.rows.iter().any(|row| row.sense == Sense::Below);
-        if let (State::Optimal, Some(values), true) =
-            (self.run.state, &self.run.values, trusted && has_strict_rows && !solution.is_proved())
-        {
-            if solution.feasible().is_none() && first_nonlinear(problem).is_none() {
+        if let (State::Optimal, Some(values), true) = (
+            self.run.state,
+            &self.run.values,
+            counts(evidence) && !self.is_restricted && has_strict_rows && !report.settles(turn),
+        ) {
+            if turn.cutoff_with(report).is_infinite() && first_nonlinear(problem).is_none() {
                 // These strict rows are all the user's own signs, which must hold by more than this anyway.
                 let barely = realise::with_margins(&self.program, &vec![0.0; values.len()], 0.0, TOLERANCE / 10.0);
                 if Run::to_the_end(&barely, control).state == State::Infeasible {
-                    solution.raise_bound(f64::INFINITY);
+                    report.bound = Some(Bound { value: f64::INFINITY, evidence });
                 }
             }
             let inside = realise::with_margins(&self.program, values, 0.0, STRICT_MARGIN);
             *self = Self { is_restricted: true, incumbent: self.incumbent, ..Self::of(inside, self.largest_big_m) };
         }
-        self.run.state != State::Unfinished
+        if self.run.state == State::Unfinished { portfolio::State::Running } else { portfolio::State::Done }
     }
 
     /// Whether all that it lacks for a proof is a strict comparison at the optimum, so that search has nothing to add.
@@ -178,7 +169,7 @@ impl Mip {
         self.is_restricted && self.run.state == State::Optimal
     }
 
-    fn collect(&mut self, problem: &Problem, solution: &mut Solution, control: &Control) {
+    fn collect(&mut self, problem: &Problem, report: &mut Report, control: &Control) {
         let Some(values) =
             self.run.values.as_ref().filter(|values| self.program.objective.value(values) < self.realised)
         else {
@@ -188,12 +179,12 @@ impl Mip {
         if let Some(candidate) = realise::realise(problem, &self.program, values, control) {
             self.incumbent =
                 if candidate.is_feasible() { self.incumbent.min(candidate.objective) } else { self.incumbent };
-            solution.offer(candidate);
+            report.offer(candidate);
         }
     }
 
     /// A ray counts only together with a real point to start from.
-    fn confirm_unbounded(&self, problem: &Problem, solution: &mut Solution, control: &Control) {
+    fn confirm_unbounded(&self, problem: &Problem, report: &mut Report, control: &Control) {
         let anywhere = Program {
             objective: Form::constant(0.0),
             ..realise::with_margins(&self.program, &vec![0.0; self.program.columns.len()], 0.0, STRICT_MARGIN)
@@ -201,8 +192,8 @@ impl Mip {
         let values = Run::to_the_end(&anywhere, control).optimum();
         let start = values.and_then(|values| realise::realise(problem, &anywhere, &values, control));
         if let Some(start) = start.filter(|start| start.is_feasible()) {
-            solution.offer(start);
-            solution.runaway = realise::runaway(problem, &self.program, control);
+            report.offer(start);
+            report.runaway = realise::runaway(problem, &self.program, control);
         }
     }
 }

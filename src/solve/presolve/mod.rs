@@ -4,11 +4,10 @@ mod propagate;
 
 pub use propagate::Propagator;
 
+use super::tolerance::ROUNDING;
 use super::{Problem, Relation, Variable};
 use crate::graph::Op;
 
-/// Room for rounding in each step backwards.
-const ROUNDING: f64 = 1e-12;
 /// A continuous bound that was worked out is kept this far outside the constraint behind it, so that solvers land on
 /// the constraint and not on the bound.
 const CLEARANCE: f64 = 1e-6;

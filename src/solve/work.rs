@@ -1,0 +1,29 @@
+//! What each kind of step costs. Turns are counted in these units, so a seed gives the same run on any machine.
+
+/// Effort in nominal nanoseconds.
+pub type Work = f64;
+
+/// Making, repairing and judging one candidate of the search, whose tape has so many simple operations.
+pub fn searched_candidate(operations: usize) -> Work {
+    150.0 + 0.2 * operations as f64
+}
+
+/// Scoring one point of a box, and checking so many variables and constraints.
+pub fn counted_point(operations: usize, checks: usize) -> Work {
+    0.4 * operations as f64 + 2.0 * checks as f64
+}
+
+/// One round of propagation over so many nodes.
+pub fn propagation(nodes: usize) -> Work {
+    40.0 * nodes as f64
+}
+
+/// One evaluation in a descent, with its gradient.
+pub fn gradient(nodes: usize) -> Work {
+    500.0 + 10.0 * nodes as f64
+}
+
+/// One pivot of microlp, in a program with so many rows and columns together.
+pub fn pivot(size: usize) -> Work {
+    1000.0 + 12.0 * size as f64
+}
