@@ -9,13 +9,15 @@ mod sheet;
 mod tests;
 mod value;
 
+use std::sync::Arc;
+
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};
 pub use package::Package;
 pub use patch::{Edits, write_atomically};
 pub use read::open;
 #[cfg(any(test, feature = "internals"))]
 pub use read::{ReadError, from_bytes};
-pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, Validation, ValidationKind, ValidationOperator};
+pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, StyleRun, Validation, ValidationKind, ValidationOperator};
 pub use value::{ErrorKind, Value};
 
 /// The name of the sheet that a solved copy gains.
@@ -23,6 +25,7 @@ pub const REPORT_SHEET: &str = "Solve report";
 
 /// Everything about a workbook that solving needs.
 #[derive(Debug, Default)]
+#[allow(dead_code)]
 pub struct Workbook {
     /// In tab order. Chart sheets and an earlier report are present but empty, so that positions match the file's.
     pub sheets: Vec<Sheet>,
@@ -30,6 +33,16 @@ pub struct Workbook {
     pub tables: Vec<Table>,
     /// Whether day 0 is 1 January 1904.
     pub date1904: bool,
+    /// Whether Google Sheets exported it, so that its formulas mean what they do there.
+    pub from_sheets: bool,
+    /// Whether formulas are recalculated only on request, so that saved values may be out of date.
+    pub manual_calculation: bool,
+    /// Whether each number is stored as its format rounds it.
+    pub precision_as_displayed: bool,
+    /// Whether circular references are allowed.
+    pub iterates: bool,
+    /// The code of each cell style's number format, or `None` for General.
+    pub number_formats: Vec<Option<Arc<str>>>,
 }
 
 /// A name and the formula that it stands for.
@@ -75,6 +88,17 @@ impl Workbook {
 
     pub fn formula(&self, id: CellId) -> Option<&Formula> {
         self.cell(id).and_then(|cell| self.sheet(id.sheet).formula_of(cell))
+    }
+
+    /// The code of a cell's number format, unless that is General.
+    #[allow(dead_code)]
+    pub fn number_format(&self, id: CellId) -> Option<&str> {
+        let runs = &self.sheet(id.sheet).number_styles;
+        let run = runs[..runs.partition_point(|run| (run.row, run.left) <= (id.row, id.column))].last()?;
+        if run.row != id.row || run.right < id.column {
+            return None;
+        }
+        self.number_formats.get(run.style as usize)?.as_deref()
     }
 
     /// The cells of an area that exist, row by row.

@@ -10,6 +10,8 @@ pub struct Sheet {
     pub formulas: Vec<Formula>,
     /// Fills of whole rows, then of whole columns: what a position without a cell in the file shows.
     pub line_fills: Vec<(Area, Rgb)>,
+    /// Where cells, empty ones too, have a number format other than General. Sorted row by row.
+    pub number_styles: Vec<StyleRun>,
     pub merges: Vec<Area>,
     pub validations: Vec<Validation>,
     /// Notes and threaded comments, without their author's name.
@@ -18,6 +20,16 @@ pub struct Sheet {
     pub hidden_rows: Vec<u32>,
     /// Whether a filter is in use, and so is what hid the rows.
     pub filtered: bool,
+}
+
+/// Neighbours in a row that have one style.
+#[derive(Debug, Clone, Copy)]
+pub struct StyleRun {
+    pub row: u32,
+    pub left: u32,
+    pub right: u32,
+    /// An index into [`super::Workbook::number_formats`].
+    pub style: u32,
 }
 
 #[derive(Debug, Clone, Default)]

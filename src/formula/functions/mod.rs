@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub use aggregate::Tallies;
 pub use lift::{call_plain, join};
+pub use plain::format_number;
 
 use super::algebra::Term;
 use super::engine::{Args, Frame, Operand};

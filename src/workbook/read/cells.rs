@@ -30,6 +30,7 @@ impl<'a> CellReader<'a> {
     pub fn read(&mut self, index: u32, part: &str, layout: Layout, sheet: &mut Sheet) -> Result<(), ReadError> {
         self.stream(index, part, &layout, sheet)?;
         sheet.line_fills = layout.line_fills(&mut self.budget)?;
+        sheet.number_styles = layout.number_styles;
         sheet.hidden_rows = layout.hidden_rows;
         update(sheet, layout.cell_fills.into_iter(), |cell, fill| cell.fill = Some(fill));
         self.add_arrays(layout.formulas, sheet)?;

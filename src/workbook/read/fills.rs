@@ -36,15 +36,15 @@ pub struct Fills {
 }
 
 impl Fills {
-    pub fn read(package: &Package) -> Result<Self, Damage> {
+    pub fn read(package: &Package, styles: Option<Element<'_>>) -> Result<Self, Damage> {
         let theme = package.archive.linked_document(&package.links, "theme")?;
-        let Some(styles) = package.archive.linked_document(&package.links, "styles")? else {
+        let Some(styles) = styles else {
             return Ok(Self::default());
         };
-        let colours = Colours::new(styles.root(), theme.as_ref().map(|theme| theme.root()));
-        let fills: Vec<_> = styles.root().items_of("fills").map(|fill| colours.of_fill(fill)).collect();
+        let colours = Colours::new(styles, theme.as_ref().map(|theme| theme.root()));
+        let fills: Vec<_> = styles.items_of("fills").map(|fill| colours.of_fill(fill)).collect();
         let fill_of = |style: Element<'_>| *fills.get(style.parsed::<usize>("fillId")?)?;
-        Ok(Self { by_style: styles.root().items_of("cellXfs").map(fill_of).collect() })
+        Ok(Self { by_style: styles.items_of("cellXfs").map(fill_of).collect() })
     }
 
     pub fn of_style(&self, style: usize) -> Option<Rgb> {

@@ -1,10 +1,10 @@
-//! What calamine does not tell about a sheet's grid: fills, hidden rows, and the areas of array formulas.
+//! What calamine does not tell about a sheet's grid: fills, number formats, hidden rows, and the areas of array formulas.
 
 use super::fills::Fills;
 use super::limits::CellBudget;
 use super::{ReadError, formula_text};
 use crate::workbook::package::{Element, grid};
-use crate::workbook::{Area, CellId, Formula, FormulaKind, MAX_COLUMNS, MAX_ROWS, Rgb};
+use crate::workbook::{Area, CellId, Formula, FormulaKind, MAX_COLUMNS, MAX_ROWS, Rgb, StyleRun};
 
 #[derive(Default)]
 pub struct Layout {
@@ -12,6 +12,7 @@ pub struct Layout {
     /// Where `sheetData` begins in the part.
     pub cells_start: Option<usize>,
     pub cell_fills: Vec<(CellId, Rgb)>,
+    pub number_styles: Vec<StyleRun>,
     pub hidden_rows: Vec<u32>,
     /// Arrays and data tables, and formulas in CDATA sections, whose text calamine drops.
     pub formulas: Vec<Formula>,
@@ -21,7 +22,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn read(sheet: u32, root: Element<'_>, fills: &Fills) -> Self {
+    pub fn read(sheet: u32, root: Element<'_>, fills: &Fills, has_number_format: &[bool]) -> Self {
         let column_fills = grid::column_styles(root).into_iter().map(|style| fills.of_style(style?)).collect();
         let mut layout = Self { sheet, column_fills, ..Self::default() };
         let data = root.child("sheetData");
@@ -37,7 +38,12 @@ impl Layout {
             // Without these letters a row has no `s` attribute and no `f` element: plain data needs no second parse.
             if memchr::memchr2(b's', b'f', row.inside().as_bytes()).is_some() || fills.of_style(0).is_some() {
                 for (column, cell) in grid::cells(row).filter(|(column, _)| *column < MAX_COLUMNS) {
-                    layout.add_cell(CellId::new(sheet, index, column), cell, fills);
+                    let (id, style) = (CellId::new(sheet, index, column), cell.parsed("s").unwrap_or(0));
+                    layout.cell_fills.extend(fills.of_style(style).map(|fill| (id, fill)));
+                    if has_number_format.get(style) == Some(&true) {
+                        layout.add_number_style(id, style as u32);
+                    }
+                    layout.add_formula(id, cell);
                 }
             }
         }
@@ -46,10 +52,14 @@ impl Layout {
         layout
     }
 
-    fn add_cell(&mut self, id: CellId, cell: Element<'_>, fills: &Fills) {
-        if let Some(fill) = fills.of_style(cell.parsed("s").unwrap_or(0)) {
-            self.cell_fills.push((id, fill));
+    fn add_number_style(&mut self, id: CellId, style: u32) {
+        match self.number_styles.last_mut() {
+            Some(run) if (run.row, run.right + 1, run.style) == (id.row, id.column, style) => run.right = id.column,
+            _ => self.number_styles.push(StyleRun { row: id.row, left: id.column, right: id.column, style }),
         }
+    }
+
+    fn add_formula(&mut self, id: CellId, cell: Element<'_>) {
         let Some(formula) = cell.inside().contains('f').then(|| cell.child("f")).flatten() else { return };
         let area = || {
             let stated = formula.attribute("ref").and_then(|text| Area::parse(id.sheet, &text));

@@ -8,6 +8,8 @@ mod fills;
 mod format;
 mod layout;
 mod limits;
+mod number_formats;
+mod sheets_export;
 mod values;
 
 use std::fs::{self, File, Metadata};
@@ -19,7 +21,7 @@ pub use error::ReadError;
 use fills::Fills;
 use layout::Layout;
 
-use super::package::{Element, Package, strings};
+use super::package::{Document, Element, Package, strings};
 use super::{Area, DefinedName, Sheet, Table, Workbook};
 
 /// Reads the file once. The [`Package`] keeps its bytes, for writing a copy.
@@ -48,14 +50,22 @@ pub fn from_bytes(bytes: Vec<u8>) -> Result<(Workbook, Package), ReadError> {
     let package = format::open_package(bytes.into())?;
     limits::check_cell_count(&package)?;
     let document = package.archive.document(&package.workbook_part)?;
+    let calculation = |setting| document.root().child("calcPr").and_then(|settings| settings.attribute(setting));
+    let styles = package.archive.linked_document(&package.links, "styles")?;
+    let styles = styles.as_ref().map(Document::root);
     let mut workbook = Workbook {
+        manual_calculation: calculation("calcMode").as_deref() == Some("manual"),
+        precision_as_displayed: matches!(calculation("fullPrecision").as_deref(), Some("0" | "false")),
+        iterates: matches!(calculation("iterate").as_deref(), Some("1" | "true")),
+        number_formats: styles.map(number_formats::by_style).unwrap_or_default(),
         names: document.root().items_of("definedNames").filter_map(|name| defined_name(name, &package)).collect(),
         date1904: document.root().child("workbookPr").is_some_and(|settings| settings.flag("date1904")),
         ..Workbook::default()
     };
     let mut reader = SheetReader {
         package: &package,
-        fills: Fills::read(&package)?,
+        fills: Fills::read(&package, styles)?,
+        has_number_format: workbook.number_formats.iter().map(Option::is_some).collect(),
         cells: CellReader::new(&package, workbook.date1904)?,
     };
     let earlier_report = package.earlier_report();
@@ -66,6 +76,7 @@ pub fn from_bytes(bytes: Vec<u8>) -> Result<(Workbook, Package), ReadError> {
         }
         workbook.sheets.push(sheet);
     }
+    workbook.from_sheets = sheets_export::is_export(&workbook, &package, document.root());
     earlier_report::check_unused(&workbook, &package)?;
     Ok((workbook, package))
 }
@@ -73,6 +84,8 @@ pub fn from_bytes(bytes: Vec<u8>) -> Result<(Workbook, Package), ReadError> {
 struct SheetReader<'a> {
     package: &'a Package,
     fills: Fills,
+    /// By style.
+    has_number_format: Vec<bool>,
     cells: CellReader<'a>,
 }
 
@@ -94,7 +107,7 @@ impl SheetReader<'_> {
             tables.extend(attachments::table(index, table.root()));
         }
 
-        let layout = Layout::read(index, root, &self.fills);
+        let layout = Layout::read(index, root, &self.fills, &self.has_number_format);
         // The XML and the cells are each large, so they are never held together.
         drop(document);
         self.cells.read(index, part, layout, sheet)

@@ -4,7 +4,7 @@ use ssfmt::ast::{DatePart, FormatPart};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::call::{Outcome, give, require};
-use super::{Call, Plain, any};
+use super::{Arg, Call, Plain, any};
 use crate::formula::coerce::{general_format, significant_digits};
 use crate::workbook::{ErrorKind, Value};
 
@@ -16,6 +16,16 @@ pub const FUNCTIONS: &[Plain] = &[
         give(amount.strip_prefix('-').map_or_else(|| format!("${amount}"), |size| format!("(${size})")))
     }),
 ];
+
+/// A number as a cell with this format code shows it.
+#[allow(dead_code)]
+pub fn format_number(number: f64, code: &str, date1904: bool) -> Option<String> {
+    let args = [Arg::Value(number.into()), Arg::Value(code.into())];
+    match text(&Call { args: &args, date1904 }) {
+        Ok(Arg::Value(Value::Text(shown))) => Some(shown.to_string()),
+        _ => None,
+    }
+}
 
 fn decimals(call: &Call) -> Outcome<i32> {
     let decimals = if call.has(1) { call.whole(1)? } else { 2 };

@@ -23,6 +23,8 @@ mod tails;
 mod tests;
 mod text;
 
+pub use formats::format_number;
+
 use crate::workbook::{ErrorKind, Value};
 
 /// An argument or a result.
