@@ -88,7 +88,7 @@ fn change(case: &Case, fix: &Fix) -> Option<(f64, String)> {
     let (to, by) = if is_strict { ("to beyond", "by more than") } else { ("to", "by") };
     Some(match limit.value {
         Some(value) => (
-            shift.abs() / value.abs().max(1.0),
+            shift.abs() / if value == 0.0 { 1.0 } else { value.abs() },
             format!("{verb} the limit of {name} from {} {to} {}", number(value), number(value + shift)),
         ),
         None => (f64::MAX, format!("{verb} the limit of {name} {by} {}", number(shift.abs()))),
@@ -164,13 +164,21 @@ fn hindrance(case: &Case, obstacle: Obstacle) -> String {
         ObstacleKind::Precision => {
             "the model's numbers differ too much in size, or meet too closely, for the solver to be relied on".into()
         }
+        ObstacleKind::Unpromising => "the bound was still far from the answer, and hardly moving".into(),
         ObstacleKind::Whole(index) => format!("{} must be whole", spelled(&decision(case, index))),
         ObstacleKind::Uncountable(index) => format!("{} is not a whole number", spelled(&decision(case, index))),
     }
 }
 
 pub fn no_proof(case: &Case, obstacle: Obstacle) -> String {
-    format!("No proof is possible: {}.", hindrance(case, obstacle))
+    let hindrance = hindrance(case, obstacle);
+    match obstacle.kind {
+        ObstacleKind::TooLarge | ObstacleKind::Unpromising => {
+            format!("A proof was judged unpromising: {hindrance}. --method mip insists on trying.")
+        }
+        ObstacleKind::Precision => format!("No proof could be confirmed: {hindrance}."),
+        _ => format!("No proof is possible: {hindrance}."),
+    }
 }
 
 pub fn refusal(case: &Case, obstacle: Obstacle) -> ModelError {
@@ -236,5 +244,12 @@ pub fn caveats(case: &Case, checked: &Checked) -> Vec<String> {
             spelled(&decision(case, index))
         )
     });
-    [borderline, fraction, far].into_iter().flatten().collect()
+    let tolerated = checked.tolerated.iter().take(MOST_NAMED).map(|&(each, miss)| {
+        format!(
+            "{} is missed by {}, which is within the tolerance of one part in a million. Nothing closer was found.",
+            spelled(&owner(case, each)),
+            number(miss)
+        )
+    });
+    [borderline, fraction, far].into_iter().flatten().chain(tolerated).collect()
 }

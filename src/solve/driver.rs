@@ -5,18 +5,22 @@ use super::exhaustive::is_countable;
 use super::mip::first_nonlinear;
 use super::portfolio::Portfolio;
 use super::presolve::presolved;
-use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, Variable, nonlinear, tolerance};
+use super::runaway::runs_away;
+use super::{Control, Obstacle, ObstacleKind, Problem, Progress, Solution, Variable, Work, nonlinear, tolerance};
 use crate::graph::Op;
 use crate::options::Method;
 
-/// A search that gets this far along a variable without limit is tested for running away.
-const FAR: f64 = 1e9;
+/// Each group's work in the first round. It doubles with each round, so every group has an answer early.
+const FIRST_SLICE: Work = 8e6;
+const LONGEST_SLICE: Work = 500e6;
 
 /// Solves the problem, or says why the method that was forced does not apply.
 pub fn solve(problem: &Problem, forced: Option<Method>, control: &Control) -> Result<Solution, Obstacle> {
     let mut solution = solve_exactly(problem, forced, control)?;
     // Nothing is called infeasible that meets its constraints within the stated tolerance.
-    if let Some(loosened) = solution.is_infeasible().then(|| problem.loosened()).flatten() {
+    if solution.is_infeasible()
+        && let Some(loosened) = problem.loosened()
+    {
         let second = solve_exactly(&loosened, forced, control)?;
         if second.feasible().is_some() {
             solution = second;
@@ -36,7 +40,7 @@ pub fn solve(problem: &Problem, forced: Option<Method>, control: &Control) -> Re
 pub fn plan(problem: &Problem, forced: Option<Method>, control: &Control) -> Result<Solution, Obstacle> {
     let mut plan = Solution::new(forced.unwrap_or(simplest_method(problem)));
     for (position, group) in prepare(problem, forced)?.map_or(Vec::new(), |(_, groups, _)| groups).iter().enumerate() {
-        plan.merge_method(position, &Portfolio::new(&group.problem, forced, control)?.solution);
+        plan.merge_method(position, &Portfolio::new(&group.problem, forced).forecast(control)?);
     }
     plan.obstacle = problem.is_random().then(|| random_obstacle(problem)).or(plan.obstacle);
     Ok(plan)
@@ -95,76 +99,87 @@ fn solve_exactly(problem: &Problem, forced: Option<Method>, control: &Control) -
     let Some((variables, groups, constant)) = prepare(problem, forced)? else {
         return Ok(Solution { bound: f64::INFINITY, ..whole });
     };
+    let portfolios = take_turns(&groups, constant, forced, control)?;
     let mut point: Vec<f64> = variables.iter().map(|variable| variable.nearest(variable.start)).collect();
-    let (mut bound, mut settled, mut all_proved) = (constant, constant, true);
-    for (position, group) in groups.iter().enumerate() {
-        let (remaining, so_far) = (groups.len() - position, whole.evaluations);
-        // The best so far means something only once every other group has its answer.
-        let on_progress = |progress: Progress| {
-            let best = progress.best.filter(|_| remaining == 1).map(|best| best + settled);
-            (control.on_progress)(Progress { best, evaluations: so_far + progress.evaluations });
-        };
-        let share = control.within(control.time_left().mul_f64(2.0 / (remaining + 1) as f64));
-        let share = Control { on_progress: &on_progress, work_limit: control.work_limit - whole.work, ..share };
-        let part = solve_group(&group.problem, forced, &share)?;
+    let mut bound = constant;
+    let mut objectives = vec![constant];
+    let mut are_all_proved = true;
+    let last_steps = control.with_grace();
+    for (position, (group, portfolio)) in groups.iter().zip(portfolios).enumerate() {
+        let part = portfolio.finish(&last_steps);
         whole.merge_method(position, &part);
-        (whole.evaluations, whole.work) = (so_far + part.evaluations, whole.work + part.work);
+        whole.evaluations += part.evaluations;
+        whole.work += part.work;
         if part.is_infeasible() {
-            return Ok(Solution { bound: f64::INFINITY, runaway: Vec::new(), ..whole });
+            return Ok(Solution { bound: f64::INFINITY, runaway: Vec::new(), obstacle: None, ..whole });
         }
         whole.runaway.extend(part.runaway.iter().map(|&variable| group.variables[variable]));
         let values = part.best.iter().flat_map(|best| &best.point);
         group.variables.iter().zip(values).for_each(|(&variable, &value)| point[variable] = value);
-        (bound, settled) = (bound + part.bound, settled + part.feasible_objective().unwrap_or(f64::NAN));
-        all_proved &= part.is_proved();
+        bound += part.bound;
+        objectives.push(part.cutoff());
+        are_all_proved &= part.is_proved();
     }
     let best = problem.score(&point);
     if !best.is_feasible() {
         whole.runaway.clear();
     }
     // Adding the groups up in another order must not lose the proof, but any real difference does.
-    let adds_up =
-        (best.objective - settled).abs() <= tolerance::OPTIMALITY * (settled.abs() + constant.abs()).max(1e-3);
-    whole.bound = if all_proved && adds_up && whole.runaway.is_empty() { best.objective } else { bound.min(f64::MAX) };
+    let difference = (best.objective - objectives.iter().sum::<f64>()).abs();
+    let rounding = tolerance::ROUNDING * objectives.iter().map(|objective| objective.abs()).sum::<f64>();
+    let adds_up = difference.is_finite() && (difference <= rounding || difference <= problem.noise(&best.point));
+    let is_proved = are_all_proved && adds_up && whole.runaway.is_empty();
+    whole.bound = if is_proved { best.objective } else { bound.min(f64::MAX) };
     whole.best = Some(best);
     Ok(whole)
 }
 
-fn solve_group(problem: &Problem, forced: Option<Method>, control: &Control) -> Result<Solution, Obstacle> {
-    if problem.variables.is_empty() {
-        let only = problem.score(&[]);
-        let bound = if only.is_feasible() { only.objective } else { f64::INFINITY };
-        return Ok(Solution { best: Some(only), bound, ..Solution::new(Method::Lp) });
+/// Works on the groups in rounds, so that what the easy ones leave goes to the hard ones.
+fn take_turns<'a>(
+    groups: &'a [Group],
+    constant: f64,
+    forced: Option<Method>,
+    control: &Control,
+) -> Result<Vec<Portfolio<'a>>, Obstacle> {
+    let mut portfolios: Vec<Portfolio> = groups.iter().map(|group| Portfolio::new(&group.problem, forced)).collect();
+    let unwatched = control.within(control.time_left());
+    if forced.is_some() {
+        portfolios.iter_mut().try_for_each(|portfolio| portfolio.forecast(&unwatched).map(drop))?;
     }
-    let mut solution = Portfolio::new(problem, forced, control)?.run();
-    // Where time ran out first, the user's own values may be the best there is.
-    if !solution.is_proved() {
-        let start: Vec<f64> = problem.variables.iter().map(|variable| variable.start).collect();
-        problem.score(&start).challenge(&mut solution.best);
+    let mut spent = 0.0;
+    let mut slice = FIRST_SLICE;
+    let mut unreported = 0.0;
+    while portfolios.iter().any(|portfolio| !portfolio.is_over()) {
+        for position in 0..portfolios.len() {
+            let end = spent + slice;
+            while spent < end && !portfolios[position].is_over() {
+                if control.must_stop() || spent >= control.work_limit {
+                    return Ok(portfolios);
+                }
+                let portfolio = &mut portfolios[position];
+                let before = portfolio.solution().work;
+                portfolio.step(control.work_allowed() - spent, &unwatched);
+                let work = portfolio.solution().work - before;
+                if portfolio.solution().is_infeasible() {
+                    return Ok(portfolios);
+                }
+                spent += work;
+                unreported += work;
+                if unreported >= FIRST_SLICE {
+                    unreported = 0.0;
+                    (control.on_progress)(progress(&portfolios, constant));
+                }
+            }
+        }
+        slice = (2.0 * slice).min(LONGEST_SLICE);
     }
-    Ok(solution)
+    Ok(portfolios)
 }
 
-/// The variables that a search drove far out, if going further still keeps paying at least as well.
-fn runs_away(problem: &Problem, solution: &Solution) -> Vec<usize> {
-    let Some(best) = solution.feasible() else { return Vec::new() };
-    let is_far = |&index: &usize| {
-        let (variable, value) = (problem.variables[index], best.point[index]);
-        value.abs() > FAR && if value > 0.0 { variable.high } else { variable.low }.is_infinite()
-    };
-    let far: Vec<usize> = (0..best.point.len()).filter(is_far).collect();
-    if far.is_empty() {
-        return far;
+fn progress(portfolios: &[Portfolio], constant: f64) -> Progress {
+    let solutions = || portfolios.iter().map(Portfolio::solution);
+    Progress {
+        best: solutions().map(Solution::feasible_objective).sum::<Option<f64>>().map(|best| best + constant),
+        evaluations: solutions().map(|solution| solution.evaluations).sum(),
     }
-    let scaled = |factor: f64| {
-        let mut point = best.point.clone();
-        far.iter().for_each(|&index| point[index] *= factor);
-        problem.score(&point)
-    };
-    let (nearer, further) = (scaled(1e-6), scaled(1e6));
-    let (gained, would_gain) = (nearer.objective - best.objective, best.objective - further.objective);
-    let keeps_paying = further.is_feasible()
-        && would_gain > 1e-6
-        && (would_gain >= 0.99 * gained || would_gain > best.objective.abs());
-    if keeps_paying || (best.objective < -1e100 && further.objective.is_infinite()) { far } else { Vec::new() }
 }

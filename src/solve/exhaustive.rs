@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::portfolio::{Bound, Report, State, Strategy, Turn};
+use super::portfolio::{Bound, Outlook, Report, Standing, State, Strategy, Turn};
 use super::presolve::{Propagator, presolved};
-use super::{Candidate, Problem, Variable, Work, work};
+use super::{Candidate, Constraint, Control, Obstacle, Problem, Variable, Work, tolerance, work};
+use crate::graph::Node;
 use crate::graph::tape::{LANES, Machine, Register, Tape};
 use crate::options::Method;
 
@@ -17,10 +18,15 @@ const BATCH_WORK: Work = 50e6;
 
 /// The work after which its pace says whether it can finish.
 const TRIAL: Work = 100e6;
+/// With at most this much left, nothing else is worth a turn.
+const SOON: Work = 200e6;
+/// The most combinations worth counting through, where the problem is linear and where it is not.
+const COUNTABLE_IF_LINEAR: f64 = 1e9;
+const COUNTABLE: f64 = 1e40;
 
 type Bounds = Vec<Variable>;
 
-pub struct Exhaustive {
+struct Exhaustive {
     problem: Problem,
     tape: Tape,
     /// The boxes still to do, the next one last, each with its share of the whole.
@@ -50,7 +56,7 @@ pub fn is_countable(variable: &Variable) -> bool {
 }
 
 impl Exhaustive {
-    pub fn new(problem: &Problem) -> Option<Self> {
+    fn new(problem: &Problem) -> Option<Self> {
         problem.variables.iter().all(is_countable).then(|| Self {
             tape: Tape::compile(&problem.graph, &problem.roots().collect::<Vec<_>>(), problem.sampling),
             problem: problem.clone(),
@@ -126,12 +132,27 @@ pub struct Enumeration<'a> {
     problem: &'a Problem,
     /// `None` until a known answer bounds the variables.
     boxes: Option<Exhaustive>,
+    is_forced: bool,
     last_cutoff: f64,
 }
 
 impl<'a> Enumeration<'a> {
-    pub fn new(problem: &'a Problem, boxes: Option<Exhaustive>) -> Self {
-        Self { problem, boxes, last_cutoff: f64::INFINITY }
+    /// `None` where it does not apply, or there is far too much to count.
+    pub fn new(problem: &'a Problem, forced: Option<Method>, is_linear: bool) -> Option<Self> {
+        let is_forced = forced == Some(Method::Exhaustive);
+        let is_whole = problem.variables.iter().all(|variable| variable.whole || is_countable(variable));
+        let may_be_bounded = !is_linear && problem.variables.iter().any(Variable::lacks_a_bound);
+        let countable = if is_linear { COUNTABLE_IF_LINEAR } else { COUNTABLE };
+        let are_few = || combinations(&problem.variables, &problem.distinct) < countable;
+        if is_forced || (forced.is_none() && is_whole && (may_be_bounded || are_few())) {
+            Some(Self { problem, boxes: Exhaustive::new(problem), is_forced, last_cutoff: f64::INFINITY })
+        } else {
+            None
+        }
+    }
+
+    pub fn work_at_most(&self) -> Work {
+        self.boxes.as_ref().map_or(Work::INFINITY, Exhaustive::work_at_most)
     }
 }
 
@@ -151,12 +172,19 @@ impl Strategy for Enumeration<'_> {
         self.boxes.as_mut().map_or(Report::idle(State::Stalled), |boxes| boxes.run(turn))
     }
 
-    fn work_at_most(&self) -> Work {
-        self.boxes.as_ref().map_or(Work::INFINITY, Exhaustive::work_at_most)
+    fn forecast(&mut self, control: &Control) -> Result<bool, Obstacle> {
+        Ok(self.work_at_most() <= control.work_allowed())
     }
 
-    fn is_hopeful(&self, _gap: f64, work_left: Work) -> bool {
-        self.boxes.as_ref().is_some_and(|boxes| boxes.spent < TRIAL || boxes.work_expected() <= work_left)
+    fn outlook(&self, standing: &Standing) -> Outlook {
+        let Some(boxes) = &self.boxes else { return Outlook::Fair };
+        match boxes.work_expected() {
+            _ if boxes.work_at_most() <= SOON => Outlook::Sure,
+            _ if boxes.spent < TRIAL => Outlook::Fair,
+            expected if expected <= standing.work_left => Outlook::Good,
+            _ if self.is_forced => Outlook::Fair,
+            _ => Outlook::Hopeless,
+        }
     }
 }
 
@@ -187,6 +215,8 @@ struct Scan<'a> {
     machine: Machine,
     /// For each variable, those that it must differ from.
     rivals: Vec<&'a [usize]>,
+    /// For each constraint, the largest miss that could be the rounding of terms that cancel.
+    doubtful: Vec<f64>,
     inputs: Vec<Register<f64>>,
     filled: usize,
     scored: u64,
@@ -198,7 +228,15 @@ impl<'a> Scan<'a> {
     fn new(problem: &'a Problem, tape: &'a Tape) -> Self {
         let mut rivals = vec![&[][..]; problem.variables.len()];
         problem.distinct.iter().for_each(|group| group.iter().for_each(|&member| rivals[member] = group));
+        let may_cancel = |side: Node| {
+            let range = problem.graph.range(side);
+            if range.contains(0.0) { range.magnitude() } else { 0.0 }
+        };
+        let doubtful = |c: &Constraint| {
+            c.tolerance.clamp(0.0, tolerance::LAST_RESORT) * may_cancel(c.left).max(may_cancel(c.right))
+        };
         Self {
+            doubtful: problem.constraints.iter().map(doubtful).collect(),
             problem,
             tape,
             machine: tape.machine(),
@@ -255,15 +293,16 @@ impl<'a> Scan<'a> {
         let output = |position: usize, lane: usize| self.machine.output(position)[lane];
         for lane in 0..filled {
             let objective = output(0, lane);
-            let mut constraints = self.problem.constraints.iter().enumerate();
-            let better = objective < self.to_beat && objective.is_finite();
-            if better && constraints.all(|(k, c)| c.miss(output(2 * k + 1, lane), output(2 * k + 2, lane)) == 0.0) {
+            let miss = |k: usize| self.problem.constraints[k].miss(output(2 * k + 1, lane), output(2 * k + 2, lane));
+            let mut constraints = 0..self.doubtful.len();
+            if !(objective < self.to_beat && objective.is_finite() && constraints.all(|k| miss(k) <= self.doubtful[k]))
+            {
+                continue;
+            }
+            let point: Vec<f64> = self.inputs.iter().map(|lanes| lanes[lane]).collect();
+            if (0..self.doubtful.len()).all(|k| miss(k) == 0.0) || self.problem.score(&point).is_feasible() {
                 self.to_beat = objective;
-                self.best = Some(Candidate {
-                    point: self.inputs.iter().map(|lanes| lanes[lane]).collect(),
-                    objective,
-                    miss: 0.0,
-                });
+                self.best = Some(Candidate { point, objective, miss: 0.0 });
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Solving a [`Problem`]. `driver` presolves and decomposes it, and in a `portfolio` the methods share the work on each group.
 
+mod constraint;
 mod control;
 mod decompose;
 mod driver;
@@ -11,18 +12,22 @@ pub mod nonlinear;
 mod portfolio;
 mod presolve;
 mod problem;
+mod runaway;
 mod solution;
+mod terms;
 mod tidy;
 mod tolerance;
 mod work;
 
+pub use constraint::{Constraint, Owner, Relation, scale};
 pub use control::{Control, Progress};
 #[cfg(feature = "internals")]
 pub use driver::prepare;
 pub use driver::{plan, solve};
 pub use mip::sensitivity;
 pub use presolve::stated_bounds;
-pub use problem::{Candidate, Constraint, Owner, Problem, Relation, Variable};
+pub use problem::{Candidate, Problem, Variable};
 pub use solution::{Obstacle, ObstacleKind, Solution};
+pub use terms::largest_terms;
 pub use tolerance::LAST_RESORT as TOLERANCE;
 pub use work::Work;

@@ -1,7 +1,7 @@
 //! What every method solves: minimise one node of a graph, subject to relations between others.
 
-use super::tolerance;
-use crate::graph::{Binary, Graph, Node, NodeMap, Op, Range, Sampling, Unary, op};
+use super::{Constraint, Owner, Relation, largest_terms, tolerance};
+use crate::graph::{Binary, Graph, Node, NodeMap, Op, Range, Sampling, Unary};
 
 /// Input `i` of the graph is variable `i`.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,64 +28,6 @@ impl Variable {
     /// The nearest value that the variable can take.
     pub fn nearest(&self, value: f64) -> f64 {
         (if self.whole { value.round() } else { value }).max(self.low).min(self.high) + 0.0
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Relation {
-    AtMost,
-    Below,
-    Equal,
-}
-
-/// Whom a constraint speaks for. Constraints with one owner are named, or dropped, together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Owner {
-    /// The model's constraint at this position.
-    Constraint(usize),
-    /// The value that the target is to have.
-    Aim,
-    /// A decision's domain, a study or the solver itself. It is never named or dropped.
-    Internal,
-}
-
-/// A condition that is no relation, such as an OR, is its logical node `Equal` to 1.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Constraint {
-    pub left: Node,
-    pub relation: Relation,
-    pub right: Node,
-    /// How far `left - right` may pass zero, relative to the larger side above 1. Negative for a margin.
-    pub tolerance: f64,
-    pub owner: Owner,
-}
-
-impl Constraint {
-    /// Whether it has been given all of the last resort.
-    pub fn is_loosened(&self) -> bool {
-        self.tolerance > tolerance::EQUALITY
-    }
-
-    pub fn moved(&self, map: &NodeMap) -> Self {
-        Self { left: map[&self.left], right: map[&self.right], ..*self }
-    }
-
-    /// 0 if it holds, infinite if a side is an error, else a positive measure of the miss in the sides' own units.
-    #[inline(always)]
-    pub fn miss(&self, left: f64, right: f64) -> f64 {
-        let difference = op::subtract(left, right);
-        let scale = left.abs().max(right.abs()).max(1.0);
-        let gap = if self.relation == Relation::Equal { difference.abs() } else { difference };
-        let holds = gap <= self.tolerance * scale && (self.relation != Relation::Below || gap < 0.0);
-        if !difference.is_finite() {
-            f64::INFINITY
-        } else if holds {
-            0.0
-        } else if self.relation == Relation::Below {
-            gap.max(0.0) + 1e-6 * scale
-        } else {
-            gap
-        }
     }
 }
 
@@ -154,12 +96,17 @@ impl Problem {
                 !matches!(self.graph.op(node), Op::Input(_) | Op::Random(_)) || self.graph.range(node).whole
             })
         };
+        // Against zero, a margin is a share of what the other side can be, if that is small.
+        let unit = || match [left, right].map(|side| self.graph.range(side).magnitude()) {
+            [0.0, size] | [size, 0.0] => size.min(1.0),
+            _ => 1.0,
+        };
         let tolerance = match relation {
             _ if is_whole => 0.0,
             Relation::AtMost if exact => 0.0,
             Relation::AtMost => tolerance::INEQUALITY,
             Relation::Below if is_discrete() => 0.0,
-            Relation::Below => -tolerance::LAST_RESORT,
+            Relation::Below => -tolerance::STRICT_MARGIN * unit(),
             Relation::Equal if exact && is_discrete() => 0.0,
             Relation::Equal => tolerance::EQUALITY,
         };
@@ -191,6 +138,19 @@ impl Problem {
         }
     }
 
+    /// Leaves only room for rounding in the constraints that no continuous variable reaches.
+    pub fn tighten_discrete_constraints(&mut self) {
+        let is_continuous = self.graph.dependents(|op| match op {
+            Op::Input(index) => !self.variables[index as usize].whole,
+            op => matches!(op, Op::Random(_)),
+        });
+        for constraint in self.constraints.iter_mut().filter(|constraint| !constraint.is_loosened()) {
+            if !is_continuous[constraint.left.index()] && !is_continuous[constraint.right.index()] {
+                constraint.tolerance = constraint.tolerance.min(tolerance::ROUNDING);
+            }
+        }
+    }
+
     /// The same problem with all of the stated tolerance, if that is any different.
     pub fn loosened(&self) -> Option<Self> {
         let mut loose = self.clone();
@@ -216,11 +176,35 @@ impl Problem {
         self.graph.cone(self.roots()).into_iter().any(|node| matches!(self.graph.op(node), Op::Random(_)))
     }
 
+    /// Each constraint's miss, given every node's value.
+    pub fn misses(&self, values: &[f64]) -> Vec<f64> {
+        let sides = |c: &Constraint| (values[c.left.index()], values[c.right.index()]);
+        let mut misses: Vec<f64> = self.constraints.iter().map(|c| c.miss(sides(c).0, sides(c).1)).collect();
+        let doubtful: Vec<usize> =
+            (0..misses.len()).filter(|&k| misses[k] > 0.0 && self.constraints[k].tolerance > 0.0).collect();
+        if !doubtful.is_empty() {
+            let roots = doubtful.iter().flat_map(|&k| [self.constraints[k].left, self.constraints[k].right]);
+            let terms = largest_terms(&self.graph, roots, values);
+            for k in doubtful {
+                let c = &self.constraints[k];
+                misses[k] = c.miss_among(sides(c).0, sides(c).1, terms[c.left.index()].max(terms[c.right.index()]));
+            }
+        }
+        misses
+    }
+
+    /// How far another objective may be from this point's and still be the same optimum.
+    pub fn noise(&self, point: &[f64]) -> f64 {
+        let values = self.graph.evaluate(point, self.sampling);
+        let largest_term = largest_terms(&self.graph, [self.objective], &values)[self.objective.index()];
+        (tolerance::OPTIMALITY * values[self.objective.index()].abs()).max(tolerance::ROUNDING * largest_term)
+    }
+
     /// Scores the nearest point within the domains.
     pub fn score(&self, point: &[f64]) -> Candidate {
         let point: Vec<f64> = self.variables.iter().zip(point).map(|(variable, &x)| variable.nearest(x)).collect();
         let values = self.graph.evaluate(&point, self.sampling);
-        let misses = self.constraints.iter().map(|c| c.miss(values[c.left.index()], values[c.right.index()]));
+        let misses = self.misses(&values).into_iter();
         let repeats = self.distinct.iter().map(|group| {
             let mut taken: Vec<f64> = group.iter().map(|&member| point[member]).collect();
             taken.sort_by(f64::total_cmp);

@@ -1,6 +1,6 @@
 //! What is known of a problem: its best point so far, and a bound that no point beats.
 
-use super::{Candidate, Control, Progress, Work};
+use super::{Candidate, Work};
 use crate::graph::Origin;
 use crate::options::Method;
 
@@ -27,6 +27,8 @@ pub enum ObstacleKind {
     Strict,
     /// The solver's tolerances are too coarse for the problem's numbers.
     Precision,
+    /// A proof was begun, and judged unlikely to finish.
+    Unpromising,
     /// This variable is whole.
     Whole(usize),
     /// This variable is continuous or has no limit.
@@ -75,6 +77,16 @@ impl Solution {
         self.feasible().map(|best| best.objective)
     }
 
+    /// From the best answer to the bound, as a share of the larger of the two. Infinite while either is missing.
+    pub fn gap(&self) -> f64 {
+        let best = self.cutoff();
+        match best - self.bound {
+            0.0 => 0.0,
+            gap if gap.is_finite() => gap / best.abs().max(self.bound.abs()),
+            _ => f64::INFINITY,
+        }
+    }
+
     pub fn is_infeasible(&self) -> bool {
         self.bound == f64::INFINITY
     }
@@ -100,10 +112,6 @@ impl Solution {
             self.method = group.method;
         }
         self.obstacle = self.obstacle.or(group.obstacle);
-    }
-
-    pub fn report(&self, control: &Control) {
-        (control.on_progress)(Progress { best: self.feasible_objective(), evaluations: self.evaluations });
     }
 }
 

@@ -18,6 +18,11 @@ pub fn propagation(nodes: usize) -> Work {
     40.0 * nodes as f64
 }
 
+/// Encoding so many nodes for a solver.
+pub fn encoding(nodes: usize) -> Work {
+    1500.0 * nodes as f64
+}
+
 /// One evaluation in a descent, with its gradient.
 pub fn gradient(nodes: usize) -> Work {
     500.0 + 10.0 * nodes as f64

@@ -7,6 +7,8 @@ use crate::solve::{Candidate, Owner, Problem, Relation, Solution};
 
 /// Continuous values differ when they are this share of their scale apart.
 const APART: f64 = 0.05;
+/// A tie is another answer if a value differs by this share.
+const MOVED: f64 = 1e-4;
 /// By default, a search's answers differ in this share of their decisions.
 const REALLY_DIFFERENT: f64 = 0.2;
 
@@ -74,17 +76,17 @@ pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Opti
         keep_away(&mut others, &best.point, 1);
         // Any other point will do, but the objective guides the solver to it.
         let other = budget.solve(&others)?;
-        if other
-            .feasible()
-            .is_some_and(|other| other.objective <= best.objective + 1e-9 * best.objective.abs().max(1.0))
-        {
+        if other.cutoff() <= best.objective + case.problem.noise(&best.point) {
             return Some(false);
         }
         settled = other.is_infeasible();
     }
     // Push the continuous decisions both ways along a direction that lines up with nothing.
     let continuous: Vec<usize> = (0..ties.variables.len()).filter(|&index| !ties.variables[index].whole).collect();
-    for sign in [1.0, -1.0].into_iter().filter(|_| !continuous.is_empty()) {
+    let largest = best.point.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+    let unit = largest.min(1.0);
+    let signs: &[f64] = if continuous.is_empty() { &[] } else { &[1.0, -1.0] };
+    for sign in signs {
         let mut weighted = |&index: &usize| {
             let input = ties.input(index);
             ties.graph.with_constant(Binary::Multiply, input, sign * (1.0 + ((index + 2) as f64).sqrt().ln().fract()))
@@ -93,7 +95,7 @@ pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Opti
         ties.objective = ties.graph.sum(terms);
         let pushed = budget.solve(&ties)?;
         let moved = |other: &Candidate| {
-            other.point.iter().zip(&best.point).any(|(a, b)| (a - b).abs() > 1e-4 * b.abs().max(1.0))
+            other.point.iter().zip(&best.point).any(|(a, b)| (a - b).abs() > MOVED * b.abs().max(unit))
         };
         if !pushed.runaway.is_empty() || pushed.feasible().is_some_and(moved) {
             return Some(false);

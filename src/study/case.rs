@@ -7,7 +7,7 @@ use crate::graph::Sampling;
 use crate::model::{Checked, Compiled, Model, ModelError};
 use crate::options::{Method, Options};
 use crate::outcome::{Answer, Named, Status};
-use crate::solve::{self, Control, Problem, Solution, Work};
+use crate::solve::{self, Candidate, Control, Problem, Solution, Work};
 use crate::workbook::{CellId, Value};
 
 /// The share of the time limit that studies which nobody asked for may take.
@@ -101,7 +101,9 @@ impl<'a> Case<'a> {
             Some(_) if !solution.runaway.is_empty() => Status::Unbounded,
             Some(checked) => {
                 let objective = self.sense() * checked.target.unwrap_or(0.0) + checked.penalty;
-                let meets_bound = (objective - solution.bound).abs() <= 1e-9 * objective.abs().max(1.0);
+                let noise = |best: &Candidate| self.problem.noise(&best.point);
+                let meets_bound = objective == solution.bound
+                    || solution.best.as_ref().is_some_and(|best| (objective - solution.bound).abs() <= noise(best));
                 if solution.is_proved() && meets_bound { Status::Optimal } else { Status::BestFound }
             }
             None if solution.is_infeasible() => Status::Infeasible,

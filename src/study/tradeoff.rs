@@ -69,9 +69,10 @@ impl Frontier<'_> {
     /// From the best target on, each point cheaper than the last by at least the spacing, or as cheap as the end.
     fn walk(&self, first: Candidate, spacing: f64, end: f64, most: usize) -> Vec<Candidate> {
         let (mut cost, mut points) = (self.cost_at(&first), vec![first]);
+        let unit = cost.abs().max(spacing).clamp(f64::MIN_POSITIVE, 1.0);
         for _ in 1..most {
             let least_step =
-                if self.problem.graph.range(self.cost).whole { 1.0 } else { 10.0 * TOLERANCE * cost.abs().max(1.0) };
+                if self.problem.graph.range(self.cost).whole { 1.0 } else { 10.0 * TOLERANCE * cost.abs().max(unit) };
             if !cost.is_finite() || cost - least_step < end || self.case.is_interrupted() {
                 break;
             }

@@ -1,14 +1,14 @@
 //! Recomputing an answer from the workbook's own formulas, with the very values that will be written.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 use super::Compiled;
 use super::lower::{Test, lower};
 use crate::formula::{Contents, Engine};
-use crate::graph::{Sampling, op};
+use crate::graph::{Node, Sampling, op};
 use crate::model::{ModelError, Sign};
 use crate::options::Goal;
-use crate::solve::{Owner, Relation, TOLERANCE};
+use crate::solve::{Owner, Relation, TOLERANCE, largest_terms, scale};
 use crate::workbook::Value;
 
 /// Sets the fresh samples apart from those that the search saw.
@@ -26,6 +26,8 @@ pub struct Checked {
     pub readings: Vec<Reading>,
     /// Whether the target is a number, the aim is met, and so is every constraint that is no wish.
     pub is_feasible: bool,
+    /// The constraints, or the aim, that count as met only by the last resort, and how far each is missed.
+    pub tolerated: Vec<(Owner, f64)>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -36,21 +38,23 @@ pub struct Reading {
     /// Whether it counts as met though the sheet shows otherwise: an `=` within the tolerance, or a random constraint
     /// that held on the samples of the search but not on fresh ones.
     pub is_borderline: bool,
+    /// The largest term that went into its sides.
+    largest_term: f64,
 }
 
 impl Reading {
     pub fn is_tight(&self) -> bool {
-        is_near(self.left, self.right)
+        is_near(self.left, self.right, self.largest_term)
     }
 }
 
-fn is_near(a: f64, b: f64) -> bool {
-    (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()).max(1.0)
+fn is_near(a: f64, b: f64, largest_term: f64) -> bool {
+    (a - b).abs() <= TOLERANCE * scale(a, b, largest_term)
 }
 
-fn meets(left: f64, sign: Sign, right: f64) -> bool {
+fn meets(left: f64, sign: Sign, right: f64, largest_term: f64) -> bool {
     let order = op::subtract(left, right).partial_cmp(&0.0);
-    let lenient = matches!(sign, Sign::AtMost | Sign::AtLeast | Sign::Equal) && is_near(left, right);
+    let lenient = matches!(sign, Sign::AtMost | Sign::AtLeast | Sign::Equal) && is_near(left, right, largest_term);
     order.is_some_and(|order| lenient || sign.comparison().accepts(order))
 }
 
@@ -75,10 +79,18 @@ impl Compiled<'_> {
         let (actual, solved) = (graph.evaluate(&[], fresh), problem.graph.evaluate(point, problem.sampling));
 
         let mut has_tolerance = vec![false; self.tests.len()];
-        let mut missed = FxHashSet::default();
-        for constraint in &problem.constraints {
-            if constraint.miss(solved[constraint.left.index()], solved[constraint.right.index()]) != 0.0 {
-                missed.insert(constraint.owner);
+        let mut missed = BTreeMap::new();
+        let sides = || (0..self.tests.len()).filter_map(|position| self.sides(position));
+        let roots = problem.roots().chain(sides().flat_map(|(left, _, right)| [left, right]));
+        let terms = largest_terms(&problem.graph, roots, &solved);
+        let largest_term = |left: Node, right: Node| terms[left.index()].max(terms[right.index()]);
+        let mut aim_term = 0.0;
+        for (constraint, miss) in problem.constraints.iter().zip(problem.misses(&solved)) {
+            if miss != 0.0 {
+                missed.insert(constraint.owner, miss);
+            }
+            if constraint.owner == Owner::Aim {
+                aim_term = largest_term(constraint.left, constraint.right);
             }
             if let Owner::Constraint(position) = constraint.owner {
                 has_tolerance[position] |= constraint.relation == Relation::Equal && constraint.tolerance > 0.0;
@@ -89,18 +101,19 @@ impl Compiled<'_> {
                 Test::Relation(left, sign, right) => (actual[left.index()], sign, actual[right.index()]),
                 Test::Holds(holds) => (actual[holds.index()], Sign::Equal, 1.0),
             };
-            let shown = meets(left, sign, right);
+            let largest_term = self.sides(position).map_or(0.0, |(left, _, right)| largest_term(left, right));
+            let shown = meets(left, sign, right, if matches!(test, Test::Holds(_)) { 0.0 } else { largest_term });
             let excusable = is_random || (has_tolerance[position] && matches!(test, Test::Holds(_)));
             let is_borderline = !shown
                 && excusable
-                && !missed.contains(&Owner::Constraint(position))
+                && !missed.contains_key(&Owner::Constraint(position))
                 && !left.is_nan()
                 && model.constraints[position].penalty.is_none();
             let (left, right) = match (test, self.sides(position)) {
                 (Test::Holds(_), Some((left, _, right))) => (solved[left.index()], solved[right.index()]),
                 _ => (left, right),
             };
-            Reading { left, right, satisfied: shown || is_borderline, is_borderline }
+            Reading { left, right, satisfied: shown || is_borderline, is_borderline, largest_term }
         };
         let readings: Vec<Reading> = lowered.tests.iter().enumerate().map(read).collect();
         let broken = || {
@@ -113,11 +126,21 @@ impl Compiled<'_> {
         let target = lowered.target.map(|target| actual[target.index()] + 0.0).filter(|target| target.is_finite());
         let reaches_goal = match (model.goal, target) {
             (Goal::Aim(aim), Some(target)) => {
-                is_near(target, aim) || (lowered.random_target.is_some() && !missed.contains(&Owner::Aim))
+                is_near(target, aim, aim_term) || (lowered.random_target.is_some() && !missed.contains_key(&Owner::Aim))
             }
             _ => target.is_some() || model.target.is_none(),
         };
+        let is_met = |owner: Owner| match owner {
+            Owner::Constraint(position) => readings[position].satisfied && !lowered.tests[position].1,
+            Owner::Aim => reaches_goal && lowered.random_target.is_none(),
+            Owner::Internal => false,
+        };
         Ok(Checked {
+            tolerated: missed
+                .iter()
+                .filter(|(owner, _)| is_met(**owner))
+                .map(|(owner, miss)| (*owner, *miss))
+                .collect(),
             values,
             target,
             samples: lowered.random_target.and_then(|target| graph.samples(&[target], &[], fresh).pop()),

@@ -1,25 +1,32 @@
 //! The search as a strategy of the portfolio.
 
 use super::Search;
+use crate::graph::{Binary, Op, Unary};
 use crate::options::Method;
-use crate::solve::portfolio::{Report, State, Strategy, Turn};
+use crate::solve::portfolio::{Outlook, Report, Standing, State, Strategy, Turn};
 use crate::solve::{Problem, work};
 
 pub struct Evolution<'a> {
     problem: &'a Problem,
     /// Made by the first turn, since a proof may come first.
     search: Option<Search<'a>>,
+    /// Whether gradients suit the problem so well that the search is only a second opinion.
+    is_second: bool,
 }
 
 impl<'a> Evolution<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, search: None }
+    pub fn new(problem: &'a Problem, has_gradients: bool) -> Self {
+        Self { problem, search: None, is_second: has_gradients && !has_kinks(problem) }
     }
 }
 
 impl Strategy for Evolution<'_> {
     fn method(&self) -> Method {
         Method::Evolutionary
+    }
+
+    fn outlook(&self, standing: &Standing) -> Outlook {
+        if self.is_second && standing.has_answer { Outlook::Hopeless } else { Outlook::Fair }
     }
 
     fn step(&mut self, turn: &Turn) -> Report {
@@ -42,4 +49,11 @@ impl Strategy for Evolution<'_> {
             ..Report::idle(if search.has_stalled() { State::Stalled } else { State::Running })
         }
     }
+}
+
+/// Gradients alone can stop short at a kink, or where whole values must be chosen.
+fn has_kinks(problem: &Problem) -> bool {
+    let graph = &problem.graph;
+    let is_kink = |node| matches!(graph.op(node), Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..));
+    problem.variables.iter().any(|variable| variable.whole) || graph.cone(problem.roots()).into_iter().any(is_kink)
 }

@@ -1,195 +1,208 @@
-//! Solving one group of variables: the provers and the search take turns, each round twice as long as the last.
+//! Solving one group of variables: the strategies that apply take turns, and share the best point and the bound.
 //!
 //! Turns are measured in work, never in time, so the outcome does not depend on the machine or its threads.
 
+mod schedule;
 mod selection;
 mod strategy;
 mod trust;
 
-pub use strategy::{Report, State, Strategy, Turn};
+pub use strategy::{Outlook, Report, Standing, State, Strategy, Turn};
 pub use trust::{Bound, Evidence, counts};
 
-use super::evolutionary::Evolution;
-use super::gradients::{self, Gradients};
 use super::tidy::tidy;
 use super::{Control, Obstacle, ObstacleKind, Problem, Solution, Work, nonlinear, tolerance};
-use crate::graph::{Binary, Op, Unary};
 use crate::options::Method;
-use selection::{Prover, select};
+use schedule::Entry;
 
-const FIRST_TURN: Work = 20e6;
-const LONGEST_TURN: Work = 2e9;
+/// A bound has gained once it has closed this share of the gap.
+const GAIN_IN_GAP: f64 = 0.1;
 
 pub struct Portfolio<'a> {
     problem: &'a Problem,
-    control: &'a Control<'a>,
     forced: Option<Method>,
-    is_linear: bool,
-    provers: Vec<Prover<'a>>,
-    pub solution: Solution,
+    entries: Vec<Entry<'a>>,
+    /// Whether the best point is the search's, which a descent may sharpen.
+    is_rough: bool,
+    solution: Solution,
 }
 
 impl<'a> Portfolio<'a> {
-    /// Sets up the provers that apply, and names the method that is expected to settle the problem.
-    pub fn new(problem: &'a Problem, forced: Option<Method>, control: &'a Control<'a>) -> Result<Self, Obstacle> {
-        let selection = select(problem, forced, control)?;
-        let solution = Solution { obstacle: selection.obstacle, ..Solution::new(selection.expected) };
-        Ok(Self { problem, control, forced, is_linear: selection.is_linear, provers: selection.provers, solution })
-    }
-
-    fn is_over(&self) -> bool {
-        self.solution.is_proved() || self.control.must_stop() || self.solution.work >= self.control.work_limit
-    }
-
-    fn running(&self) -> impl Iterator<Item = &dyn Strategy> {
-        self.provers.iter().filter(|prover| prover.state == State::Running).map(|prover| &*prover.strategy as _)
-    }
-
-    pub fn run(mut self) -> Solution {
-        let problem = self.problem;
-        let searches_only = matches!(self.forced, Some(Method::Nonlinear | Method::Evolutionary));
-        if problem.is_puzzle() || !searches_only {
-            self.solution.bound = problem.graph.range(problem.objective).low.min(f64::MAX);
+    pub fn new(problem: &'a Problem, forced: Option<Method>) -> Self {
+        let mut solution = Solution::new(forced.unwrap_or(Method::Evolutionary));
+        if problem.variables.is_empty() {
+            let only = problem.score(&[]);
+            let solution = Solution { bound: only.cutoff(), best: Some(only), ..Solution::new(Method::Lp) };
+            return Self { problem, forced, entries: Vec::new(), is_rough: false, solution };
         }
-        if self.solution.method == Method::Nonlinear {
-            self.search(&mut Gradients { problem }, Work::INFINITY);
-            if self.forced.is_some() || (self.solution.feasible().is_some() && !has_kinks(problem)) {
-                return self.finish();
-            }
+        if problem.is_puzzle() || !matches!(forced, Some(Method::Nonlinear | Method::Evolutionary)) {
+            solution.bound = problem.graph.range(problem.objective).low.min(f64::MAX);
         }
-        let mut evolution = Evolution::new(problem);
-        let mut has_searched = false;
-        let mut turn = FIRST_TURN;
-        while !self.is_over() {
-            let before = self.solution.work;
-            self.prove(turn);
-            // A prover may overrun its turn by far, as when one relaxation is slow.
-            let fair_turn = turn.max(self.solution.work - before);
-            let has_prover = self.running().next().is_some();
-            let will_count_all = self.running().any(|prover| prover.work_at_most() <= 8.0 * turn);
-            if self.is_over() || (self.solution.bound.is_finite() && !has_prover && self.is_within_margin()) {
-                break;
-            }
-            if !will_count_all {
-                let length = match (self.is_linear, has_prover) {
-                    (true, _) => turn / 2.0,
-                    (false, true) => fair_turn,
-                    (false, false) => 2.0 * turn,
-                };
-                let state = self.search(&mut evolution, length);
-                has_searched = true;
-                if !self.is_over() {
-                    // A turn without work hands the answer to the provers.
-                    self.prove(0.0);
-                }
-                if state == State::Stalled && !self.keep_hopeful_provers() {
+        Self { problem, forced, entries: selection::select(problem, forced), is_rough: false, solution }
+    }
+
+    pub fn solution(&self) -> &Solution {
+        &self.solution
+    }
+
+    /// The method that is expected to settle the problem, and what prevents a proof. An error if the method that was
+    /// forced cannot even begin.
+    pub fn forecast(&mut self, control: &Control) -> Result<Solution, Obstacle> {
+        let mut forecast = Solution::new(self.solution.method);
+        for entry in &mut self.entries {
+            match entry.strategy.forecast(control) {
+                Ok(true) => {
+                    forecast.method = self.forced.unwrap_or(entry.strategy.method());
+                    if !matches!(forecast.method, Method::Nonlinear | Method::Evolutionary) {
+                        forecast.obstacle = None;
+                    }
                     break;
                 }
+                Ok(false) => {}
+                Err(obstacle) if self.forced.is_some() && obstacle.kind != ObstacleKind::NoBound => {
+                    return Err(obstacle);
+                }
+                Err(obstacle) => forecast.obstacle = forecast.obstacle.or(Some(obstacle)),
             }
-            turn = (turn * 2.0).min(LONGEST_TURN);
         }
-        let is_rough = has_searched && !self.solution.is_proved() && problem.variables.iter().any(|v| !v.whole);
-        if is_rough && let Some(best) = &self.solution.best {
-            let polished = nonlinear::polish(problem, &best.point, &self.control.with_grace());
-            self.absorb(self.solution.method, gradients::report(problem, polished));
-        }
-        self.finish()
+        Ok(forecast)
     }
 
+    /// Whether it is proved, or no strategy is worth waiting for.
+    pub fn is_over(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Gives one turn to the strategy that is due.
+    pub fn step(&mut self, work_left: Work, control: &Control) {
+        let standing = self.standing(work_left);
+        let Some(position) = schedule::next(&self.entries, &standing) else {
+            return self.give_up();
+        };
+        let entry = &mut self.entries[position];
+        let work = schedule::turn_length(entry, self.solution.work, &standing).min(control.work_limit);
+        let turn = Turn { work, incumbent: self.solution.best.as_ref(), bound: self.solution.bound, control };
+        let report = entry.strategy.step(&turn);
+        let work = report.work;
+        entry.state = report.state;
+        entry.spent += work;
+        self.absorb(position, report);
+        let standing = self.standing(work_left);
+        self.entries[position].charge(work, &standing);
+        if self.solution.is_proved() || self.is_within_margin() {
+            self.entries.clear();
+        }
+    }
+
+    fn standing(&self, work_left: Work) -> Standing {
+        Standing { gap: self.solution.gap(), has_answer: self.solution.feasible().is_some(), work_left }
+    }
+
+    /// Whether all that a proof lacks is a strict comparison at the optimum, so that nothing is left to find.
     fn is_within_margin(&self) -> bool {
         self.solution.obstacle.is_some_and(|obstacle| obstacle.kind == ObstacleKind::Strict)
             && self.solution.feasible().is_some()
     }
 
-    fn turn(&self, work: Work) -> Turn<'_> {
-        Turn { work, incumbent: self.solution.best.as_ref(), bound: self.solution.bound, control: self.control }
-    }
-
-    fn prove(&mut self, work: Work) {
-        let mut provers = std::mem::take(&mut self.provers);
-        for prover in &mut provers {
-            let report = prover.strategy.step(&self.turn(work));
-            prover.state = report.state;
-            self.absorb(prover.strategy.method(), report);
-            if self.solution.is_proved() {
-                self.solution.method = self.forced.unwrap_or(prover.strategy.method());
-                break;
-            }
-        }
-        provers.retain(|prover| prover.state != State::Done);
-        self.provers = provers;
-    }
-
-    /// Gives a turn to a strategy that proves nothing. It gets the credit for a gain unless a MIP is at work.
-    fn search(&mut self, strategy: &mut dyn Strategy, work: Work) -> State {
+    /// Takes in what the entry at this position reports.
+    fn absorb(&mut self, position: usize, report: Report) {
         let before = self.solution.cutoff();
-        let report = strategy.step(&self.turn(work));
-        let state = report.state;
-        self.absorb(strategy.method(), report);
-        let now = self.solution.cutoff();
-        let has_mip = self.running().any(|prover| prover.method() != Method::Exhaustive);
-        if before - now > tolerance::SAME_OPTIMUM * now.abs() && !has_mip {
-            self.solution.method = self.forced.unwrap_or(strategy.method());
-        }
-        state
-    }
-
-    /// The only place where the solution is written.
-    fn absorb(&mut self, method: Method, report: Report) {
+        let bound = self.trusted(&self.entries[position], report.bound);
+        let method = self.entries[position].strategy.method();
         let solution = &mut self.solution;
         solution.evaluations += report.evaluations;
         solution.work += report.work;
-        if let Some(candidate) = report.candidate {
-            candidate.challenge(&mut solution.best);
-        }
-        match report.bound {
-            Some(bound) if counts(bound.evidence) => solution.raise_bound(bound.value),
-            Some(bound) => log::debug!("{method:?}: the bound {} does not count: {:?}", bound.value, bound.evidence),
-            None => {}
-        }
         solution.runaway.extend(report.runaway);
-        solution.obstacle = report.obstacle.or(solution.obstacle);
-        log::debug!(
-            "{method:?}: {:?} after {:.1} ms of work; best {}, bound {}",
-            report.state,
-            report.work / 1e6,
-            solution.cutoff(),
-            solution.bound
-        );
-        solution.report(self.control);
-    }
-
-    /// Drops the provers that are unlikely to finish, and says whether any is left.
-    fn keep_hopeful_provers(&mut self) -> bool {
-        if self.forced.is_none() {
-            let work_left = self.control.work_allowed() - self.solution.work;
-            let best = self.solution.feasible_objective();
-            let gap = best.map_or(0.0, |best| (best - self.solution.bound) / best.abs().max(1e-9));
-            let is_dropped =
-                |prover: &mut Prover| prover.state == State::Running && !prover.strategy.is_hopeful(gap, work_left);
-            for dropped in self.provers.extract_if(.., is_dropped) {
-                log::debug!("{:?}: dropped at a gap of {gap:.3}", dropped.strategy.method());
-                if dropped.strategy.method() != Method::Exhaustive {
-                    self.solution.method = Method::Evolutionary;
-                }
+        if report.obstacle.is_some_and(|new| solution.obstacle.is_none() || new.kind == ObstacleKind::Strict) {
+            solution.obstacle = report.obstacle;
+        }
+        if let Some(candidate) = report.candidate {
+            // A prover's own optimum lies on its constraints, where another may have gained from their tolerance.
+            let is_cleaner = bound == f64::INFINITY
+                && candidate.is_feasible()
+                && candidate.objective - before <= tolerance::OPTIMALITY * candidate.objective.abs();
+            if is_cleaner {
+                solution.best = None;
+            }
+            if candidate.challenge(&mut solution.best) {
+                self.is_rough = method == Method::Evolutionary;
             }
         }
-        self.running().next().is_some()
+        let now = solution.cutoff();
+        let has_improved = before - now > tolerance::SAME_OPTIMUM * now.abs();
+        let was_proved = solution.is_proved();
+        solution.raise_bound(bound);
+        if has_improved || (solution.is_proved() && (!was_proved || !solution.runaway.is_empty())) {
+            solution.method = self.forced.unwrap_or(method);
+        }
+
+        let entry = &mut self.entries[position];
+        let has_narrowed = now - bound < (1.0 - GAIN_IN_GAP) * (now - entry.bound_at_gain);
+        if has_improved || has_narrowed {
+            entry.spent_at_gain = entry.spent;
+            entry.bound_at_gain = solution.bound;
+        }
+        log::debug!(
+            "{}: {:?} after {:.1} ms of work, {:.0} ms in all; best {now}, bound {}",
+            entry.strategy.name(),
+            entry.state,
+            report.work / 1e6,
+            entry.spent / 1e6,
+            solution.bound
+        );
+        if has_improved {
+            schedule::wake(&mut self.entries, position);
+        }
     }
 
-    fn finish(mut self) -> Solution {
-        if self.solution.is_proved() {
-            self.solution.obstacle = None;
-        } else if let Some(best) = &mut self.solution.best {
-            *best = tidy(self.problem, &best.point);
+    fn trusted(&self, entry: &Entry, bound: Option<Bound>) -> f64 {
+        match bound {
+            Some(bound) if counts(bound.evidence) => bound.value,
+            Some(Bound { value, evidence }) => {
+                log::debug!("{}: the bound {value} does not count: {evidence:?}", entry.strategy.name());
+                f64::NEG_INFINITY
+            }
+            None => f64::NEG_INFINITY,
+        }
+    }
+
+    fn give_up(&mut self) {
+        for entry in self.entries.drain(..).filter(|entry| entry.state == State::Running) {
+            log::debug!("{}: dropped, at a gap of {:.3}", entry.strategy.name(), self.solution.gap());
+            if !matches!(entry.strategy.method(), Method::Nonlinear | Method::Evolutionary) {
+                self.solution.obstacle.get_or_insert(ObstacleKind::Unpromising.into());
+            }
+        }
+    }
+
+    /// Sharpens and tidies the best point, within the time that the control leaves.
+    pub fn finish(mut self, control: &Control) -> Solution {
+        let problem = self.problem;
+        let solution = &mut self.solution;
+        if solution.is_proved() {
+            solution.obstacle = None;
+        } else {
+            if let Some(best) = &solution.best
+                && self.is_rough
+                && !control.must_stop()
+            {
+                let polished = nonlinear::polish(problem, &best.point, control);
+                solution.evaluations += polished.evaluations;
+                solution.best = polished.best;
+            }
+            // Where time ran out first, the user's own values may be the best there is.
+            let start: Vec<f64> = problem.variables.iter().map(|variable| variable.start).collect();
+            problem.score(&start).challenge(&mut solution.best);
+        }
+        let is_proved = solution.is_proved();
+        if let Some(best) = &mut solution.best
+            && (self.is_rough || !is_proved)
+        {
+            *best = tidy(problem, &best.point);
+            if is_proved && solution.runaway.is_empty() {
+                solution.bound = best.cutoff();
+            }
         }
         self.solution
     }
-}
-
-/// Gradients alone can stop short at a kink, or where whole values must be chosen.
-fn has_kinks(problem: &Problem) -> bool {
-    let graph = &problem.graph;
-    let is_kink = |node| matches!(graph.op(node), Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..));
-    problem.variables.iter().any(|variable| variable.whole) || graph.cone(problem.roots()).into_iter().any(is_kink)
 }

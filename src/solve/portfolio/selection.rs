@@ -1,67 +1,40 @@
-//! Which strategies apply to a problem.
+//! Which strategies apply to a problem. A new method is one line here.
 
-use super::{State, Strategy};
+use super::schedule::Entry;
 use crate::options::Method;
-use crate::solve::exhaustive::{Enumeration, Exhaustive, combinations};
-use crate::solve::mip::{self, MOST_ADDED_COLUMNS, Mip, Programming};
-use crate::solve::{Control, Obstacle, ObstacleKind, Problem, Work, nonlinear};
+use crate::solve::evolutionary::Evolution;
+use crate::solve::exhaustive::Enumeration;
+use crate::solve::gradients::Gradients;
+use crate::solve::mip::{self, Programming};
+use crate::solve::{Problem, Work, nonlinear, work};
 
+/// A short search goes first, after only those provers that are set up in less than this.
+const SEARCH_DELAY: Work = 1e6;
 /// Up to this much, trying every combination is quicker than encoding anything.
 const QUICK_COUNT: Work = 20e6;
-/// The most combinations worth counting through, where the problem is linear and where it is not.
-const COUNTABLE_IF_LINEAR: f64 = 1e9;
-const COUNTABLE: f64 = 1e40;
 
-pub struct Prover<'a> {
-    pub strategy: Box<dyn Strategy + 'a>,
-    pub state: State,
-}
-
-pub struct Selection<'a> {
-    pub provers: Vec<Prover<'a>>,
-    /// The method that is expected to settle the problem.
-    pub expected: Method,
-    pub obstacle: Option<Obstacle>,
-    pub is_linear: bool,
-}
-
-pub fn select<'a>(problem: &'a Problem, forced: Option<Method>, control: &Control) -> Result<Selection<'a>, Obstacle> {
+/// Those that are likelier to settle the problem come first.
+pub fn select(problem: &Problem, forced: Option<Method>) -> Vec<Entry<'_>> {
     let allows = |method| forced.is_none_or(|forced| forced == method);
     let is_linear = mip::first_nonlinear(problem).is_none() && problem.distinct.is_empty();
-    let countable = if is_linear { COUNTABLE_IF_LINEAR } else { COUNTABLE };
-    let are_few = combinations(&problem.variables, &problem.distinct) < countable;
-    let counts = forced == Some(Method::Exhaustive) || (forced.is_none() && are_few);
-    let exhaustive = if counts { Exhaustive::new(problem) } else { None };
-    let counting = exhaustive.as_ref().map_or(Work::INFINITY, Exhaustive::work_at_most);
-    let most_added_columns = if forced.is_some() { 30 * MOST_ADDED_COLUMNS } else { MOST_ADDED_COLUMNS };
-    let (mut mip, mut obstacle) = (None, None);
-    if (allows(Method::Mip) || allows(Method::Lp)) && (is_linear || counting > QUICK_COUNT) {
-        match Mip::new(problem, most_added_columns, control) {
-            Ok(encoded) => mip = Some(encoded),
-            Err(found) if forced.is_some() && found.kind != ObstacleKind::NoBound => return Err(found),
-            Err(found) => obstacle = Some(found),
-        }
+    let is_plain = is_linear && problem.variables.iter().all(|variable| !variable.whole);
+    let is_smooth = !is_linear && nonlinear::obstacle(problem).is_none();
+    let setup = if is_plain { 0.0 } else { work::encoding(problem.graph.size()) };
+
+    let enumeration = Enumeration::new(problem, forced, is_linear);
+    let is_quick = !is_linear && enumeration.as_ref().is_some_and(|count| count.work_at_most() <= QUICK_COUNT);
+    let mut entries = Vec::new();
+    if (allows(Method::Mip) || allows(Method::Lp)) && !is_quick {
+        entries.push(Entry::new(Programming::new(problem, forced.is_some(), is_linear), setup));
     }
-    let expected = forced.unwrap_or(match &mip {
-        Some(mip) => mip.method(),
-        None if counting <= control.work_allowed() => Method::Exhaustive,
-        None if nonlinear::obstacle(problem).is_none() => Method::Nonlinear,
-        None => Method::Evolutionary,
-    });
-    if expected == Method::Exhaustive {
-        obstacle = None;
+    if let Some(enumeration) = enumeration {
+        entries.push(Entry::new(enumeration, if is_quick { 0.0 } else { setup }));
     }
-    // A known answer might give a prover the bounds that it lacks.
-    let awaits_cutoff =
-        mip.is_none() && exhaustive.is_none() && problem.variables.iter().any(|variable| variable.lacks_a_bound());
-    let state = if awaits_cutoff { State::Stalled } else { State::Running };
-    let mut provers = Vec::new();
-    if mip.is_some() || (awaits_cutoff && allows(Method::Mip)) {
-        provers
-            .push(Prover { strategy: Box::new(Programming::new(problem, mip, most_added_columns, is_linear)), state });
+    if forced == Some(Method::Nonlinear) || (forced.is_none() && is_smooth) {
+        entries.push(Entry::new(Gradients { problem }, setup.min(SEARCH_DELAY)));
     }
-    if exhaustive.is_some() || (awaits_cutoff && allows(Method::Exhaustive)) {
-        provers.push(Prover { strategy: Box::new(Enumeration::new(problem, exhaustive)), state });
+    if forced != Some(Method::Nonlinear) {
+        entries.push(Entry::new(Evolution::new(problem, is_smooth && forced.is_none()), SEARCH_DELAY));
     }
-    Ok(Selection { provers, expected, obstacle, is_linear })
+    entries
 }

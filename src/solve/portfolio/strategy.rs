@@ -9,18 +9,43 @@ pub trait Strategy {
     /// What is reported if it settles the problem.
     fn method(&self) -> Method;
 
-    /// Does about the turn's work, and stops early when the clock says so.
+    /// For the log.
+    fn name(&self) -> String {
+        format!("{:?}", self.method()).to_lowercase()
+    }
+
+    /// Does about the turn's work, and stops early when the clock says so. Setting up belongs in the first turn.
     fn step(&mut self, turn: &Turn) -> Report;
 
-    /// The most work that it can still need for a proof, if that is known.
-    fn work_at_most(&self) -> Work {
-        Work::INFINITY
+    /// Without solving: whether it expects to settle the problem, or what keeps it from trying.
+    fn forecast(&mut self, _control: &Control) -> Result<bool, Obstacle> {
+        Ok(true)
     }
 
-    /// Whether a proof is worth waiting for, once the search has stalled.
-    fn is_hopeful(&self, _gap: f64, _work_left: Work) -> bool {
-        false
+    /// Decides its share of the work.
+    fn outlook(&self, _standing: &Standing) -> Outlook {
+        Outlook::Fair
     }
+}
+
+/// How a run stands.
+pub struct Standing {
+    /// From the best answer to the bound, as a share of the larger of the two. Infinite while either is missing.
+    pub gap: f64,
+    pub has_answer: bool,
+    pub work_left: Work,
+}
+
+/// How likely a strategy is to settle the problem, or to improve the answer, in the work that is left.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outlook {
+    /// It will finish, and soon.
+    Sure,
+    Good,
+    Fair,
+    Poor,
+    /// No run goes on for its sake, unless it is gaining.
+    Hopeless,
 }
 
 pub struct Turn<'a> {

@@ -11,6 +11,8 @@ use crate::graph::Op;
 /// A continuous bound that was worked out is kept this far outside the constraint behind it, so that solvers land on
 /// the constraint and not on the bound.
 const CLEARANCE: f64 = 1e-6;
+/// Products of bounds beyond this would overflow.
+const LARGEST_BOUND: f64 = 1e100;
 const ROUNDS: usize = 12;
 
 /// No feasible point is left.
@@ -20,7 +22,9 @@ pub struct Empty;
 pub fn presolved(problem: &Problem) -> Result<Problem, Empty> {
     let mut variables = stated_bounds(problem)?;
     Propagator::new(problem).narrow(&mut variables, f64::INFINITY, ROUNDS)?;
-    Ok(problem.restricted(variables))
+    let mut narrow = problem.restricted(variables);
+    narrow.tighten_discrete_constraints();
+    Ok(narrow)
 }
 
 /// The variables within their constraints against a constant. These bounds need no clearance.
@@ -32,7 +36,7 @@ pub fn stated_bounds(problem: &Problem) -> Result<Vec<Variable>, Empty> {
         {
             let (Op::Input(index), Some(limit)) = (graph.op(side), graph.as_constant(other)) else { continue };
             let variable = &mut variables[index as usize];
-            let slack = constraint.tolerance.max(ROUNDING) * limit.abs().max(1.0);
+            let slack = (ROUNDING * limit.abs()).min(0.5);
             if is_left || constraint.relation == Relation::Equal {
                 variable.high =
                     variable.high.min(if variable.whole { (limit + slack).floor() } else { limit.max(variable.low) });
@@ -49,17 +53,17 @@ pub fn stated_bounds(problem: &Problem) -> Result<Vec<Variable>, Empty> {
 /// Moves a variable's bounds inwards to limits that were worked out, and says whether that gained much.
 pub fn tighten(variable: &mut Variable, low: f64, high: f64) -> bool {
     let before = *variable;
-    let room = |bound: f64| CLEARANCE * bound.abs().max(1.0);
+    let unit = f64::from(variable.whole);
+    let room = |bound: f64| CLEARANCE * bound.abs().max(unit);
     let (low, high) = (low - room(low), high + room(high));
-    // Beyond this, a bound costs more in precision than it gives.
-    if low > -1e15 {
+    if low > -LARGEST_BOUND {
         variable.low = variable.low.max(if variable.whole { low.ceil() } else { low });
     }
-    if high < 1e15 {
+    if high < LARGEST_BOUND {
         variable.high = variable.high.min(if variable.whole { high.floor() } else { high });
     }
     let gained = |was: f64, now: f64| {
-        was != now && (was - now).abs() > 0.01 * (variable.high - variable.low).min(now.abs().max(1.0))
+        was != now && (was - now).abs() > 0.01 * (variable.high - variable.low).min(now.abs().max(unit))
     };
     gained(before.low, variable.low) || gained(before.high, variable.high)
 }

@@ -54,7 +54,7 @@ impl<'a> Propagator<'a> {
             self.require(problem.objective, f64::NEG_INFINITY, cutoff)?;
             for constraint in &problem.constraints {
                 let (left, right) = (self.range(constraint.left), self.range(constraint.right));
-                let slack = |side: f64| 2.0 * constraint.tolerance.max(ROUNDING) * side.abs().max(1.0);
+                let slack = |side: f64| 2.0 * constraint.tolerance.max(ROUNDING) * side.abs();
                 let step = f64::from(constraint.relation == Relation::Below && left.whole && right.whole);
                 self.require(constraint.left, f64::NEG_INFINITY, right.high + slack(right.high) - step)?;
                 self.require(constraint.right, left.low - slack(left.low) + step, f64::INFINITY)?;
