@@ -9,7 +9,7 @@ use basin::{
     NonlinearInequalityValues, SelectedFirstOrderState, Slsqp, State, StepOutcome, Termination,
 };
 
-use super::frame::{Frame, Row, dot};
+use super::subproblem::{Row, Subproblem, dot};
 
 const SQP_ITERATIONS: usize = 200;
 const SQP_ACCURACY: f64 = 1e-12;
@@ -23,15 +23,16 @@ struct Sample {
 
 /// A function for L-BFGS-B, which remembers its lowest sample.
 struct Descending<'a, 'b, 'c, F> {
-    frame: &'a mut Frame<'b, 'c>,
+    subproblem: &'a mut Subproblem<'b, 'c>,
     function: F,
     lowest: Sample,
 }
 
-impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> Descending<'_, '_, '_, F> {
+impl<F: FnMut(&mut Subproblem, &mut [f64]) -> f64> Descending<'_, '_, '_, F> {
     fn sample(&mut self, position: &[f64]) -> (f64, Vec<f64>) {
         let mut slopes = vec![0.0; position.len()];
-        let value = if self.frame.visit(position) { (self.function)(self.frame, &mut slopes) } else { f64::NAN };
+        let value =
+            if self.subproblem.visit(position) { (self.function)(self.subproblem, &mut slopes) } else { f64::NAN };
         let lowest = &mut self.lowest;
         if !value.is_finite() || !slopes.iter().all(|slope| slope.is_finite()) {
             // An error looks like the far side of a valley, so that the line search steps back from it.
@@ -49,7 +50,7 @@ impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> Descending<'_, '_, '_, F> {
 
 struct Bounded<'a, T>(&'a RefCell<T>);
 
-impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> CostFunction for Bounded<'_, Descending<'_, '_, '_, F>> {
+impl<F: FnMut(&mut Subproblem, &mut [f64]) -> f64> CostFunction for Bounded<'_, Descending<'_, '_, '_, F>> {
     type Param = Vec<f64>;
     type Output = f64;
     type Error = Infallible;
@@ -59,7 +60,7 @@ impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> CostFunction for Bounded<'_, Desce
     }
 }
 
-impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> Gradient for Bounded<'_, Descending<'_, '_, '_, F>> {
+impl<F: FnMut(&mut Subproblem, &mut [f64]) -> f64> Gradient for Bounded<'_, Descending<'_, '_, '_, F>> {
     type Gradient = Vec<f64>;
 
     fn gradient(&self, position: &Vec<f64>) -> Result<Vec<f64>, Infallible> {
@@ -71,38 +72,38 @@ impl<F: FnMut(&mut Frame, &mut [f64]) -> f64> Gradient for Bounded<'_, Descendin
     }
 }
 
-/// Minimises a function, which gives its value and fills in its slopes where the frame stands, within the bounds alone.
-/// Leaves the frame at the position that it returns.
+/// Minimises a function within the bounds alone. It gives its value and fills in its slopes where the subproblem stands.
+/// Leaves the subproblem at the position that it returns.
 pub fn minimise_within_bounds(
-    frame: &mut Frame,
+    subproblem: &mut Subproblem,
     start: Vec<f64>,
     flat_slope: f64,
     iterations: usize,
-    function: impl FnMut(&mut Frame, &mut [f64]) -> f64,
+    function: impl FnMut(&mut Subproblem, &mut [f64]) -> f64,
 ) -> Vec<f64> {
-    let ((lower, upper), size) = (frame.bounds(), start.len());
+    let ((lower, upper), size) = (subproblem.bounds(), start.len());
     let lowest = Sample { position: start.clone(), value: f64::INFINITY, slopes: vec![0.0; size] };
-    let descending = RefCell::new(Descending { frame, function, lowest });
+    let descending = RefCell::new(Descending { subproblem, function, lowest });
     let bounds = ConstraintSet::new().with_bounds(BoxBounds::new(Some(lower), Some(upper)));
     let solver = Lbfgsb::new().with_absolute_projected_gradient_tolerance(flat_slope);
     let executor = Executor::new(Constrained::new(Bounded(&descending), bounds), solver, FirstOrderState::new(start));
     if let Ok(mut stepper) = executor.max_iter(iterations as u64).into_stepper() {
         while matches!(stepper.step(), Ok(StepOutcome::Continue)) {
-            let frame = &mut descending.borrow_mut().frame;
-            frame.terrain.work += 2000 + 150 * size as u64;
-            if frame.must_stop() {
+            let subproblem = &mut descending.borrow_mut().subproblem;
+            subproblem.evaluator.work += 2000 + 150 * size as u64;
+            if subproblem.must_stop() {
                 break;
             }
         }
     }
-    let Descending { frame, lowest, .. } = descending.into_inner();
-    frame.visit(&lowest.position);
+    let Descending { subproblem, lowest, .. } = descending.into_inner();
+    subproblem.visit(&lowest.position);
     lowest.position
 }
 
-/// A frame for SLSQP, whose line search steps back from NaN by itself.
-struct Program<'a, 'b, 'c> {
-    frame: RefCell<&'a mut Frame<'b, 'c>>,
+/// A subproblem for SLSQP, whose line search steps back from NaN by itself.
+struct DenseProblem<'a, 'b, 'c> {
+    subproblem: RefCell<&'a mut Subproblem<'b, 'c>>,
     rows: Vec<Row>,
     equalities: usize,
     bounds: (Vec<f64>, Vec<f64>),
@@ -110,37 +111,37 @@ struct Program<'a, 'b, 'c> {
 
 type Answer<T> = Result<T, ConstraintSolveError<Infallible>>;
 
-impl Program<'_, '_, '_> {
+impl DenseProblem<'_, '_, '_> {
     fn residuals(&self, position: &[f64], rows: &[Row]) -> Answer<Vec<f64>> {
-        let mut frame = self.frame.borrow_mut();
-        frame.visit(position);
-        Ok(rows.iter().map(|row| row.residual(frame.terrain)).collect())
+        let mut subproblem = self.subproblem.borrow_mut();
+        subproblem.visit(position);
+        Ok(rows.iter().map(|row| row.residual(subproblem.evaluator)).collect())
     }
 }
 
-impl CostFunction for Program<'_, '_, '_> {
+impl CostFunction for DenseProblem<'_, '_, '_> {
     type Param = Vec<f64>;
     type Output = f64;
     type Error = Infallible;
 
     fn cost(&self, position: &Vec<f64>) -> Result<f64, Infallible> {
-        let mut frame = self.frame.borrow_mut();
-        Ok(if frame.visit(position) { frame.objective() } else { f64::NAN })
+        let mut subproblem = self.subproblem.borrow_mut();
+        Ok(if subproblem.visit(position) { subproblem.objective() } else { f64::NAN })
     }
 }
 
-impl Gradient for Program<'_, '_, '_> {
+impl Gradient for DenseProblem<'_, '_, '_> {
     type Gradient = Vec<f64>;
 
     fn gradient(&self, position: &Vec<f64>) -> Result<Vec<f64>, Infallible> {
-        let (mut frame, mut slopes) = (self.frame.borrow_mut(), vec![0.0; position.len()]);
-        frame.visit(position);
-        frame.slopes(1.0, [], &mut slopes);
+        let (mut subproblem, mut slopes) = (self.subproblem.borrow_mut(), vec![0.0; position.len()]);
+        subproblem.visit(position);
+        subproblem.slopes(1.0, [], &mut slopes);
         Ok(slopes)
     }
 }
 
-impl Constraints for Program<'_, '_, '_> {
+impl Constraints for DenseProblem<'_, '_, '_> {
     type Set =
         ConstraintSet<BoxBounds<Vec<f64>>, basin::NoLinearConstraints, NonlinearBlocks<NonlinearBlock, NonlinearBlock>>;
 
@@ -152,7 +153,7 @@ impl Constraints for Program<'_, '_, '_> {
     }
 }
 
-impl NonlinearEqualityValues for Program<'_, '_, '_> {
+impl NonlinearEqualityValues for DenseProblem<'_, '_, '_> {
     type Param = Vec<f64>;
     type Values = Vec<f64>;
     type Error = Infallible;
@@ -162,7 +163,7 @@ impl NonlinearEqualityValues for Program<'_, '_, '_> {
     }
 }
 
-impl NonlinearInequalityValues for Program<'_, '_, '_> {
+impl NonlinearInequalityValues for DenseProblem<'_, '_, '_> {
     type Param = Vec<f64>;
     type Values = Vec<f64>;
     type Error = Infallible;
@@ -172,37 +173,37 @@ impl NonlinearInequalityValues for Program<'_, '_, '_> {
     }
 }
 
-impl ConstraintJacobian for Program<'_, '_, '_> {
+impl ConstraintJacobian for DenseProblem<'_, '_, '_> {
     type Param = Vec<f64>;
     type Jacobian = DenseMatrix<f64>;
     type Error = Infallible;
 
     fn constraint_jacobian(&self, position: &Vec<f64>) -> Answer<DenseMatrix<f64>> {
-        let (mut frame, mut entries) = (self.frame.borrow_mut(), vec![0.0; self.rows.len() * position.len()]);
-        frame.visit(position);
+        let (mut subproblem, mut entries) = (self.subproblem.borrow_mut(), vec![0.0; self.rows.len() * position.len()]);
+        subproblem.visit(position);
         for (&row, slopes) in self.rows.iter().zip(entries.chunks_mut(position.len())) {
-            frame.slopes(0.0, [(row, 1.0)], slopes);
+            subproblem.slopes(0.0, [(row, 1.0)], slopes);
         }
         Ok(DenseMatrix::from_row_slice(self.rows.len(), position.len(), &entries))
     }
 }
 
-/// Runs SLSQP from the origin of a frame with at least one axis. Gives where it ended, and whether it converged.
-pub fn minimise_with_constraints(frame: &mut Frame) -> (Vec<f64>, bool) {
-    frame.drop_dependent_equalities();
-    let (size, rows, bounds) = (frame.dimensions(), frame.rows.clone(), frame.bounds());
+/// Runs SLSQP from the origin of a subproblem with at least one axis. Gives where it ended, and whether it converged.
+pub fn minimise_with_constraints(subproblem: &mut Subproblem) -> (Vec<f64>, bool) {
+    subproblem.drop_dependent_equalities();
+    let (size, rows, bounds) = (subproblem.dimensions(), subproblem.rows.clone(), subproblem.bounds());
     let work = (1000 + size * (size + 20) * (size + rows.len()) * 3) as u64;
     let equalities = rows.partition_point(Row::is_equality);
-    let program = Program { frame: RefCell::new(frame), rows, equalities, bounds };
+    let dense = DenseProblem { subproblem: RefCell::new(subproblem), rows, equalities, bounds };
     let solver = Slsqp::new().with_absolute_accuracy_tolerance(SQP_ACCURACY);
-    let executor = Executor::new(&program, solver, SelectedFirstOrderState::new(vec![0.0; size]));
+    let executor = Executor::new(&dense, solver, SelectedFirstOrderState::new(vec![0.0; size]));
     let Ok(mut stepper) = executor.max_iter(SQP_ITERATIONS as u64).into_stepper() else {
         return (vec![0.0; size], false);
     };
     while matches!(stepper.step(), Ok(StepOutcome::Continue)) {
-        let mut frame = program.frame.borrow_mut();
-        frame.terrain.work += work;
-        if frame.must_stop() {
+        let mut subproblem = dense.subproblem.borrow_mut();
+        subproblem.evaluator.work += work;
+        if subproblem.must_stop() {
             break;
         }
     }

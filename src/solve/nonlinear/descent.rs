@@ -1,7 +1,7 @@
-//! One local descent: passes of the local solvers, each in a fresh frame, until they stop improving.
+//! One local descent: passes of the local solvers, each in a fresh subproblem, until they stop improving.
 
-use super::frame::{Axis, Frame};
-use super::terrain::{Terrain, clearly_beats, ran_away};
+use super::evaluator::{Evaluator, clearly_beats, ran_away};
+use super::subproblem::{Axis, Subproblem};
 use super::{backend, lagrangian};
 use crate::solve::{Candidate, Variable};
 
@@ -10,7 +10,7 @@ const PASSES: usize = 12;
 const GAIN: f64 = 1e-10;
 /// SLSQP is dense: it is used while the variables squared, times variables and constraints, stay below this.
 const LARGEST_DENSE: usize = 150_000;
-/// How far inside the inequalities each try at landing aims, in a frame's units.
+/// How far inside the inequalities each try at landing aims, in a subproblem's units.
 const MARGINS: [f64; 4] = [0.0, 1e-14, 1e-12, 1e-9];
 /// A point that violates a row by more than this is not just short of landing.
 const NEAR: f64 = 1e-3;
@@ -25,25 +25,25 @@ enum Units {
 }
 
 struct Descent<'a, 'b> {
-    terrain: &'a mut Terrain<'b>,
+    evaluator: &'a mut Evaluator<'b>,
     movable: Vec<Axis>,
     units: Units,
     prices: Vec<f64>,
 }
 
 /// Moves the variables that are continuous in `domains`, from the nearest point within those.
-pub fn descend(terrain: &mut Terrain, start: &[f64], domains: &[Variable]) -> Candidate {
-    let mut best = terrain.judge(domains.iter().zip(start).map(|(domain, &x)| domain.nearest(x)).collect());
+pub fn descend(evaluator: &mut Evaluator, start: &[f64], domains: &[Variable]) -> Candidate {
+    let mut best = evaluator.judge(domains.iter().zip(start).map(|(domain, &x)| domain.nearest(x)).collect());
     let axes = domains.iter().enumerate().map(|(variable, &domain)| Axis { variable, domain, unit: 1.0 });
     let movable: Vec<Axis> = axes.filter(|axis| !axis.domain.whole && axis.domain.low < axis.domain.high).collect();
     if movable.is_empty() || best.miss.is_infinite() {
         return best;
     }
-    let (is_puzzle, prices) = (terrain.problem.is_puzzle(), vec![0.0; terrain.problem.constraints.len()]);
-    let mut descent = Descent { terrain, movable, units: Units::Shared, prices };
+    let (is_puzzle, prices) = (evaluator.problem.is_puzzle(), vec![0.0; evaluator.problem.constraints.len()]);
+    let mut descent = Descent { evaluator, movable, units: Units::Shared, prices };
     let mut idle = 0;
     for units in [Units::Shared, Units::Own].into_iter().cycle().take(PASSES) {
-        if idle == 2 || (is_puzzle && best.is_feasible()) || ran_away(&best.point) || descent.terrain.is_spent() {
+        if idle == 2 || (is_puzzle && best.is_feasible()) || ran_away(&best.point) || descent.evaluator.is_spent() {
             break;
         }
         descent.units = units;
@@ -59,7 +59,7 @@ pub fn better(old: Candidate, new: Candidate) -> Candidate {
 }
 
 impl<'b> Descent<'_, 'b> {
-    fn frame(&mut self, origin: &[f64]) -> Frame<'_, 'b> {
+    fn subproblem(&mut self, origin: &[f64]) -> Subproblem<'_, 'b> {
         let mut sizes: Vec<f64> = self.movable.iter().map(|axis| origin[axis.variable].abs()).collect();
         sizes.retain(|&size| size > 0.0);
         sizes.sort_by(f64::total_cmp);
@@ -73,7 +73,7 @@ impl<'b> Descent<'_, 'b> {
             Axis { unit: unit.min(axis.domain.high - axis.domain.low), ..*axis }
         };
         let axes = self.movable.iter().map(measured).collect();
-        Frame::new(self.terrain, origin, axes)
+        Subproblem::new(self.evaluator, origin, axes)
     }
 
     fn pass(&mut self, from: &Candidate) -> Candidate {
@@ -93,17 +93,17 @@ impl<'b> Descent<'_, 'b> {
     }
 
     fn by_quadratic_programs(&mut self, from: &Candidate) -> (Candidate, bool) {
-        let mut frame = self.frame(&from.point);
-        let (position, converged) = backend::minimise_with_constraints(&mut frame);
-        let reached = frame.judge(&position);
+        let mut subproblem = self.subproblem(&from.point);
+        let (position, converged) = backend::minimise_with_constraints(&mut subproblem);
+        let reached = subproblem.judge(&position);
         (self.land(reached), converged)
     }
 
     fn by_lagrangian(&mut self, from: &Candidate) -> Candidate {
         let mut prices = std::mem::take(&mut self.prices);
-        let mut frame = self.frame(&from.point);
-        let position = lagrangian::minimise(&mut frame, &mut prices);
-        let reached = frame.judge(&position);
+        let mut subproblem = self.subproblem(&from.point);
+        let position = lagrangian::minimise(&mut subproblem, &mut prices);
+        let reached = subproblem.judge(&position);
         self.prices = prices;
         self.land(reached)
     }
@@ -111,16 +111,16 @@ impl<'b> Descent<'_, 'b> {
     /// Nudges the point visited last onto the constraints, so that it owes nothing to their tolerance.
     fn land(&mut self, mut reached: Candidate) -> Candidate {
         for margin in MARGINS {
-            if reached.miss.is_infinite() || (reached.is_feasible() && (margin > 0.0 || self.terrain.is_exact())) {
+            if reached.miss.is_infinite() || (reached.is_feasible() && (margin > 0.0 || self.evaluator.is_exact())) {
                 break;
             }
-            let mut frame = self.frame(&reached.point);
-            if margin > 0.0 && frame.violation() > NEAR {
+            let mut subproblem = self.subproblem(&reached.point);
+            if margin > 0.0 && subproblem.violation() > NEAR {
                 break;
             }
-            frame.zoom_in(margin);
-            let position = lagrangian::restore(&mut frame);
-            let landed = frame.judge(&position);
+            subproblem.zoom_in(margin);
+            let position = lagrangian::restore(&mut subproblem);
+            let landed = subproblem.judge(&position);
             if landed.miss <= reached.miss {
                 reached = landed;
             }

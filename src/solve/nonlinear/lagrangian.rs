@@ -1,7 +1,7 @@
 //! Constraints for a solver that knows only bounds: an augmented Lagrangian.
 
 use super::backend::minimise_within_bounds;
-use super::frame::{Frame, Row};
+use super::subproblem::{Row, Subproblem};
 
 const ROUNDS: usize = 30;
 const ITERATIONS: usize = 1000;
@@ -11,45 +11,45 @@ const FLAT_SLOPE: f64 = 1e-9;
 const SETTLED: f64 = 1e-9;
 
 /// What the row's multiplier would be after an update here, which is also the weight of its gradient.
-fn pull(frame: &Frame, row: &Row, multiplier: f64, penalty: f64) -> f64 {
-    let pull = multiplier + penalty * row.residual(frame.terrain);
+fn pull(subproblem: &Subproblem, row: &Row, multiplier: f64, penalty: f64) -> f64 {
+    let pull = multiplier + penalty * row.residual(subproblem.evaluator);
     if row.is_equality() { pull } else { pull.max(0.0) }
 }
 
 /// The augmented Lagrangian, up to a constant, with the objective at this weight.
-fn augmented(weight: f64, multipliers: &[f64], penalty: f64) -> impl FnMut(&mut Frame, &mut [f64]) -> f64 {
+fn augmented(weight: f64, multipliers: &[f64], penalty: f64) -> impl FnMut(&mut Subproblem, &mut [f64]) -> f64 {
     let mut pulls = Vec::new();
-    move |frame, slopes| {
-        let mut value = weight * frame.objective();
-        for (row, &multiplier) in frame.rows.iter().zip(multipliers) {
-            let pull = pull(frame, row, multiplier, penalty);
+    move |subproblem, slopes| {
+        let mut value = weight * subproblem.objective();
+        for (row, &multiplier) in subproblem.rows.iter().zip(multipliers) {
+            let pull = pull(subproblem, row, multiplier, penalty);
             value += (pull - multiplier) * (pull + multiplier) / (2.0 * penalty);
             pulls.extend((pull != 0.0).then_some((*row, pull)));
         }
-        frame.slopes(weight, pulls.drain(..), slopes);
+        subproblem.slopes(weight, pulls.drain(..), slopes);
         value
     }
 }
 
-/// Minimises from the frame's origin. `prices` are the multipliers in the problem's own units, by constraint: an
+/// Minimises from the subproblem's origin. `prices` are the multipliers in the problem's own units, by constraint: an
 /// estimate, which this improves.
-pub fn minimise(frame: &mut Frame, prices: &mut [f64]) -> Vec<f64> {
-    let mut position = vec![0.0; frame.dimensions()];
+pub fn minimise(subproblem: &mut Subproblem, prices: &mut [f64]) -> Vec<f64> {
+    let mut position = vec![0.0; subproblem.dimensions()];
     let mut multipliers: Vec<f64> =
-        frame.rows.iter().map(|row| prices[row.index] * row.unit / frame.objective_unit).collect();
+        subproblem.rows.iter().map(|row| prices[row.index] * row.unit / subproblem.objective_unit).collect();
     let (mut penalty, mut last_change) = (FIRST_PENALTY, f64::INFINITY);
-    let mut flat_slope = if frame.rows.is_empty() { FLAT_SLOPE } else { 1e-3 };
+    let mut flat_slope = if subproblem.rows.is_empty() { FLAT_SLOPE } else { 1e-3 };
     prices.fill(0.0);
     for _ in 0..ROUNDS {
         position =
-            minimise_within_bounds(frame, position, flat_slope, ITERATIONS, augmented(1.0, &multipliers, penalty));
+            minimise_within_bounds(subproblem, position, flat_slope, ITERATIONS, augmented(1.0, &multipliers, penalty));
         let mut change: f64 = 0.0;
-        for (row, multiplier) in frame.rows.iter().zip(&mut multipliers) {
-            let updated = pull(frame, row, *multiplier, penalty);
+        for (row, multiplier) in subproblem.rows.iter().zip(&mut multipliers) {
+            let updated = pull(subproblem, row, *multiplier, penalty);
             change = change.max((updated - *multiplier).abs() / penalty);
             *multiplier = updated;
         }
-        if (change < SETTLED && flat_slope <= FLAT_SLOPE) || frame.must_stop() || frame.terrain.is_spent() {
+        if (change < SETTLED && flat_slope <= FLAT_SLOPE) || subproblem.must_stop() || subproblem.evaluator.is_spent() {
             break;
         }
         if change > SETTLED.max(0.25 * last_change) {
@@ -60,14 +60,14 @@ pub fn minimise(frame: &mut Frame, prices: &mut [f64]) -> Vec<f64> {
         }
         (last_change, flat_slope) = (change, (flat_slope * 0.1).min(change).max(FLAT_SLOPE));
     }
-    for (row, multiplier) in frame.rows.iter().zip(multipliers) {
-        prices[row.index] = multiplier * frame.objective_unit / row.unit;
+    for (row, multiplier) in subproblem.rows.iter().zip(multipliers) {
+        prices[row.index] = multiplier * subproblem.objective_unit / row.unit;
     }
     position
 }
 
 /// Minimises the squares of the violations, whatever becomes of the objective.
-pub fn restore(frame: &mut Frame) -> Vec<f64> {
-    let (origin, multipliers) = (vec![0.0; frame.dimensions()], vec![0.0; frame.rows.len()]);
-    minimise_within_bounds(frame, origin, 1e-7, ITERATIONS / 5, augmented(0.0, &multipliers, 1.0))
+pub fn restore(subproblem: &mut Subproblem) -> Vec<f64> {
+    let (origin, multipliers) = (vec![0.0; subproblem.dimensions()], vec![0.0; subproblem.rows.len()]);
+    minimise_within_bounds(subproblem, origin, 1e-7, ITERATIONS / 5, augmented(0.0, &multipliers, 1.0))
 }

@@ -1,18 +1,18 @@
 //! The method for smooth problems: descents along exact gradients, from many seeded starts.
 //!
 //! `multistart` takes points from `starts` and hands each to `whole`, which settles the whole variables around calls
-//! of `descent`. A descent runs the local solvers of `backend` on a `frame`, a scaled view of the `terrain`.
+//! of `descent`. A descent runs the local solvers of `backend` on a scaled `subproblem`, through the `evaluator`.
 //! Last, `kinks` sharpens the best point.
 
 mod backend;
 mod descent;
-mod frame;
+mod evaluator;
 mod kinks;
 mod lagrangian;
 mod multistart;
 mod starts;
 mod structure;
-mod terrain;
+mod subproblem;
 #[cfg(test)]
 mod tests;
 mod whole;
@@ -20,7 +20,7 @@ mod whole;
 pub use structure::obstacle;
 
 use super::{Candidate, Control, Problem};
-use terrain::Terrain;
+use evaluator::Evaluator;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Found {
@@ -53,9 +53,9 @@ pub fn polish(problem: &Problem, point: &[f64], control: &Control) -> Found {
 
 impl Found {
     fn descend(&mut self, problem: &Problem, start: &[f64], control: &Control) -> Candidate {
-        let mut terrain = Terrain::new(problem, control);
-        let reached = descent::descend(&mut terrain, start, &problem.variables);
-        self.evaluations += terrain.evaluations;
+        let mut evaluator = Evaluator::new(problem, control);
+        let reached = descent::descend(&mut evaluator, start, &problem.variables);
+        self.evaluations += evaluator.evaluations;
         reached
     }
 

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::evaluator::{Evaluator, SECOND, clearly_beats, ran_away};
 use super::starts::{Starts, is_variation, stream};
-use super::terrain::{SECOND, Terrain, clearly_beats, ran_away};
 use super::{Found, structure, whole};
 use crate::solve::{Candidate, Control, Problem, Progress};
 
@@ -74,10 +74,10 @@ pub fn search(problem: &Problem, control: &Control) -> Found {
         let best = tally.best.as_ref().map(|best| &best.point[..]);
         let effort = if tally.starts == 0 { 10 * EFFORT } else { EFFORT };
         let run = |number: usize| {
-            let (mut terrain, mut random) = (Terrain::new(problem, control), stream(control.seed, number));
-            let start = starts.draw(number, best, &mut terrain, &mut random);
-            let reached = whole::settle(&mut terrain, &start, &relaxable, effort, &mut random);
-            (problem.score(&reached.point), terrain.evaluations, terrain.work)
+            let (mut evaluator, mut random) = (Evaluator::new(problem, control), stream(control.seed, number));
+            let start = starts.draw(number, best, &mut evaluator, &mut random);
+            let reached = whole::settle(&mut evaluator, &start, &relaxable, effort, &mut random);
+            (problem.score(&reached.point), evaluator.evaluations, evaluator.work)
         };
         let round = tally.starts..tally.starts + tally.starts.clamp(2, LARGEST_ROUND);
         for (reached, evaluations, work) in round.into_par_iter().map(run).collect::<Vec<_>>() {

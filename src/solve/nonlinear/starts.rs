@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashSet;
 
 use super::descent::better;
-use super::terrain::{Terrain, ran_away};
+use super::evaluator::{Evaluator, ran_away};
 use crate::solve::{Problem, Variable};
 
 /// Each start is the best of this many draws.
@@ -52,7 +52,13 @@ impl<'a> Starts<'a> {
     }
 
     /// The user's own point comes first. Later ones alternate between all new and a variation on the best so far.
-    pub fn draw(&self, number: usize, best: Option<&[f64]>, terrain: &mut Terrain, random: &mut Random) -> Vec<f64> {
+    pub fn draw(
+        &self,
+        number: usize,
+        best: Option<&[f64]>,
+        evaluator: &mut Evaluator,
+        random: &mut Random,
+    ) -> Vec<f64> {
         use Reach::{Constant, Natural, OwnDecade, SharedDecade};
         let mut own: Vec<f64> = self.problem.variables.iter().map(|x| x.nearest(x.start)).collect();
         if number == 0 {
@@ -62,13 +68,13 @@ impl<'a> Starts<'a> {
         let best = best.filter(|best| !ran_away(best)).unwrap_or(&own);
         let reach = [Natural, Natural, Constant, Natural, SharedDecade, OwnDecade, Natural][number % 7];
         let vary = is_variation(number);
-        let mut chosen = terrain.judge(self.point(best, reach, vary, random));
+        let mut chosen = evaluator.judge(self.point(best, reach, vary, random));
         for draw in 1..DRAWS_AMONG_ERRORS {
-            if (draw >= DRAWS && chosen.miss.is_finite()) || terrain.must_stop() {
+            if (draw >= DRAWS && chosen.miss.is_finite()) || evaluator.must_stop() {
                 break;
             }
             let reach = if draw < DRAWS { reach } else { [Constant, SharedDecade, OwnDecade][draw % 3] };
-            chosen = better(chosen, terrain.judge(self.point(best, reach, vary, random)));
+            chosen = better(chosen, evaluator.judge(self.point(best, reach, vary, random)));
         }
         chosen.point
     }

@@ -3,8 +3,8 @@
 use rand::seq::SliceRandom;
 
 use super::descent::descend;
+use super::evaluator::{Evaluator, clearly_beats, ran_away};
 use super::starts::Random;
-use super::terrain::{Terrain, clearly_beats, ran_away};
 use crate::solve::{Candidate, Problem, Variable};
 
 /// A relaxed value this near a whole number is not branched on.
@@ -19,18 +19,24 @@ const PARTNERS: usize = 8;
 type Move = [(usize, f64); 2];
 
 /// The best point found from a start. `effort` is the work that branching, and then local search, may each take.
-pub fn settle(terrain: &mut Terrain, start: &[f64], relaxable: &[bool], effort: u64, random: &mut Random) -> Candidate {
-    let problem = terrain.problem;
-    let branched = relaxable.contains(&true).then(|| branch(terrain, start, relaxable, effort)).flatten();
-    let mut best = branched.unwrap_or_else(|| descend(terrain, start, &problem.variables));
-    let limit = terrain.work + effort;
+pub fn settle(
+    evaluator: &mut Evaluator,
+    start: &[f64],
+    relaxable: &[bool],
+    effort: u64,
+    random: &mut Random,
+) -> Candidate {
+    let problem = evaluator.problem;
+    let branched = relaxable.contains(&true).then(|| branch(evaluator, start, relaxable, effort)).flatten();
+    let mut best = branched.unwrap_or_else(|| descend(evaluator, start, &problem.variables));
+    let limit = evaluator.work + effort;
     'improved: while !(ran_away(&best.point) || problem.is_puzzle() && best.is_feasible()) {
         for changes in moves(problem, &best.point, random) {
-            if terrain.work > limit || terrain.is_spent() {
+            if evaluator.work > limit || evaluator.is_spent() {
                 break;
             }
             let Some(point) = moved(problem, &best.point, changes) else { continue };
-            let reached = descend(terrain, &point, &problem.variables);
+            let reached = descend(evaluator, &point, &problem.variables);
             if clearly_beats(&reached, &best, GAIN) {
                 best = reached;
                 continue 'improved;
@@ -42,22 +48,22 @@ pub fn settle(terrain: &mut Terrain, start: &[f64], relaxable: &[bool], effort: 
 }
 
 /// Depth first, nearer side first. It prunes by local optima, so it proves nothing.
-fn branch(terrain: &mut Terrain, start: &[f64], relaxable: &[bool], effort: u64) -> Option<Candidate> {
-    let problem = terrain.problem;
+fn branch(evaluator: &mut Evaluator, start: &[f64], relaxable: &[bool], effort: u64) -> Option<Candidate> {
+    let problem = evaluator.problem;
     let relax = |(x, &relaxable): (&Variable, &bool)| Variable { whole: x.whole && !relaxable, ..*x };
     let mut open = vec![(problem.variables.iter().zip(relaxable).map(relax).collect::<Vec<_>>(), start.to_vec())];
-    let (mut best, limit) = (None::<Candidate>, terrain.work + effort);
+    let (mut best, limit) = (None::<Candidate>, evaluator.work + effort);
     while let Some((domains, start)) = open.pop() {
-        let relaxed = descend(terrain, &start, &domains);
+        let relaxed = descend(evaluator, &start, &domains);
         if best.as_ref().is_some_and(|best| !relaxed.is_feasible() || !clearly_beats(&relaxed, best, GAIN)) {
             continue;
         }
         let fraction = |index: usize| (relaxed.point[index] - relaxed.point[index].round()).abs();
         let fractional = (0..domains.len()).filter(|&index| relaxable[index] && fraction(index) > NEARLY_WHOLE);
         let chosen = fractional.max_by(|&a, &b| fraction(a).total_cmp(&fraction(b)));
-        let spent = terrain.work > limit || terrain.is_spent();
+        let spent = evaluator.work > limit || evaluator.is_spent();
         if chosen.is_none() || best.is_none() || spent {
-            descend(terrain, &relaxed.point, &problem.variables).challenge(&mut best);
+            descend(evaluator, &relaxed.point, &problem.variables).challenge(&mut best);
         }
         if spent || ran_away(&relaxed.point) {
             break;

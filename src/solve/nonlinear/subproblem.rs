@@ -1,7 +1,7 @@
 //! The problem as a local solver sees it: the variables that may move, the objective and the constraints, all
 //! measured in units that make them about 1 in size near one point.
 
-use super::terrain::{Terrain, ran_away};
+use super::evaluator::{Evaluator, ran_away};
 use crate::graph::{Node, op};
 use crate::solve::{Candidate, Constraint, Relation, Variable};
 
@@ -34,14 +34,14 @@ impl Row {
         self.constraint.relation == Relation::Equal
     }
 
-    pub fn residual(&self, terrain: &Terrain) -> f64 {
-        let (left, right) = terrain.sides(&self.constraint);
+    pub fn residual(&self, evaluator: &Evaluator) -> f64 {
+        let (left, right) = evaluator.sides(&self.constraint);
         let strictness = (-self.constraint.tolerance).max(0.0) * left.abs().max(right.abs()).max(1.0);
         (op::subtract(left, right) + strictness) / self.unit + self.margin
     }
 
-    pub fn violation(&self, terrain: &Terrain) -> f64 {
-        let residual = self.residual(terrain);
+    pub fn violation(&self, evaluator: &Evaluator) -> f64 {
+        let residual = self.residual(evaluator);
         if self.is_equality() { residual.abs() } else { residual.max(0.0) }
     }
 
@@ -51,8 +51,8 @@ impl Row {
 }
 
 /// Positions are offsets from the origin along the axes.
-pub struct Frame<'a, 'b> {
-    pub terrain: &'a mut Terrain<'b>,
+pub struct Subproblem<'a, 'b> {
+    pub evaluator: &'a mut Evaluator<'b>,
     origin: Vec<f64>,
     axes: Vec<Axis>,
     pub objective_unit: f64,
@@ -65,42 +65,42 @@ pub struct Frame<'a, 'b> {
     visited: (Vec<f64>, bool),
 }
 
-impl<'a, 'b> Frame<'a, 'b> {
+impl<'a, 'b> Subproblem<'a, 'b> {
     /// The origin must be a point without errors.
-    pub fn new(terrain: &'a mut Terrain<'b>, origin: &[f64], axes: Vec<Axis>) -> Self {
-        let (problem, size) = (terrain.problem, axes.len());
-        terrain.visit(origin);
+    pub fn new(evaluator: &'a mut Evaluator<'b>, origin: &[f64], axes: Vec<Axis>) -> Self {
+        let (problem, size) = (evaluator.problem, axes.len());
+        evaluator.visit(origin);
         let (origin, point, visited) = (origin.to_vec(), origin.to_vec(), (vec![0.0; size], true));
-        let mut frame =
-            Self { terrain, origin, axes, objective_unit: 1.0, rows: Vec::new(), walls: Vec::new(), point, visited };
+        let mut subproblem =
+            Self { evaluator, origin, axes, objective_unit: 1.0, rows: Vec::new(), walls: Vec::new(), point, visited };
         let mut slopes = vec![0.0; size];
-        frame.slopes(1.0, [], &mut slopes);
-        let (lower, upper) = frame.bounds();
+        subproblem.slopes(1.0, [], &mut slopes);
+        let (lower, upper) = subproblem.bounds();
         for (slope, room) in slopes.iter_mut().zip(lower.into_iter().zip(upper)) {
             if (if *slope > 0.0 { room.0 } else { room.1 }) == 0.0 {
                 *slope = 0.0;
             }
         }
-        frame.objective_unit = usable(length(&slopes).max(1e-6 * frame.terrain.objective().abs()));
+        subproblem.objective_unit = usable(length(&slopes).max(1e-6 * subproblem.evaluator.objective().abs()));
         for (index, &constraint) in problem.constraints.iter().enumerate() {
-            if index % 64 == 63 && frame.terrain.must_stop() {
+            if index % 64 == 63 && subproblem.evaluator.must_stop() {
                 break;
             }
             let row = Row { index, constraint, unit: 1.0, margin: 0.0 };
-            frame.slopes(0.0, [(row, 1.0)], &mut slopes);
-            let (steepness, holds) = (length(&slopes), frame.terrain.miss(&constraint) == 0.0);
+            subproblem.slopes(0.0, [(row, 1.0)], &mut slopes);
+            let (steepness, holds) = (length(&slopes), subproblem.evaluator.miss(&constraint) == 0.0);
             let stepped = [constraint.left, constraint.right].iter().all(|&side| problem.graph.range(side).whole);
             if steepness == 0.0 && holds && stepped {
-                frame.walls.push(constraint);
+                subproblem.walls.push(constraint);
             } else if steepness > 0.0 || holds {
                 // A row that is flat here will not be so where it binds.
-                let slack = row.residual(frame.terrain).abs();
+                let slack = row.residual(subproblem.evaluator).abs();
                 let unit = usable(if steepness < 1e-6 * slack && holds { slack } else { steepness.max(1e-3 * slack) });
-                frame.rows.push(Row { unit, ..row });
+                subproblem.rows.push(Row { unit, ..row });
             }
         }
-        frame.rows.sort_by_key(|row| !row.is_equality());
-        frame
+        subproblem.rows.sort_by_key(|row| !row.is_equality());
+        subproblem
     }
 
     pub fn dimensions(&self) -> usize {
@@ -128,33 +128,34 @@ impl<'a, 'b> Frame<'a, 'b> {
                     _ => self.origin[axis.variable] + offset * axis.unit,
                 };
             }
-            self.terrain.visit(&self.point);
+            self.evaluator.visit(&self.point);
             self.visited.0.copy_from_slice(position);
-            self.visited.1 = self.terrain.objective().is_finite()
-                && self.rows.iter().all(|row| row.residual(self.terrain).is_finite())
-                && self.walls.iter().all(|wall| self.terrain.miss(wall) == 0.0);
+            self.visited.1 = self.evaluator.objective().is_finite()
+                && self.rows.iter().all(|row| row.residual(self.evaluator).is_finite())
+                && self.walls.iter().all(|wall| self.evaluator.miss(wall) == 0.0);
         }
         self.visited.1
     }
 
     pub fn must_stop(&self) -> bool {
-        self.terrain.must_stop() || ran_away(&self.point)
+        self.evaluator.must_stop() || ran_away(&self.point)
     }
 
     pub fn objective(&self) -> f64 {
-        self.terrain.objective() / self.objective_unit
+        self.evaluator.objective() / self.objective_unit
     }
 
     /// The worst violation of a row.
     pub fn violation(&self) -> f64 {
-        self.rows.iter().map(|row| row.violation(self.terrain)).fold(0.0, f64::max)
+        self.rows.iter().map(|row| row.violation(self.evaluator)).fold(0.0, f64::max)
     }
 
     /// The gradient, by axis, of a weighted sum of the objective and some rows.
     pub fn slopes(&mut self, objective: f64, rows: impl IntoIterator<Item = (Row, f64)>, slopes: &mut [f64]) {
-        let objective = (objective != 0.0).then_some((self.terrain.problem.objective, objective / self.objective_unit));
+        let objective =
+            (objective != 0.0).then_some((self.evaluator.problem.objective, objective / self.objective_unit));
         let terms = rows.into_iter().flat_map(|(row, weight)| row.terms(weight)).chain(objective);
-        let gradient = self.terrain.gradient(terms);
+        let gradient = self.evaluator.gradient(terms);
         slopes.iter_mut().zip(&self.axes).for_each(|(slope, axis)| *slope = gradient[axis.variable] * axis.unit);
     }
 
@@ -195,7 +196,7 @@ impl<'a, 'b> Frame<'a, 'b> {
 
     pub fn judge(mut self, position: &[f64]) -> Candidate {
         self.visit(position);
-        self.terrain.judge(self.point)
+        self.evaluator.judge(self.point)
     }
 }
 

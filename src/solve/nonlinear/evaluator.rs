@@ -16,7 +16,7 @@ pub fn ran_away(point: &[f64]) -> bool {
     point.iter().any(|x| x.abs() > HORIZON)
 }
 
-pub struct Terrain<'a> {
+pub struct Evaluator<'a> {
     pub problem: &'a Problem,
     control: &'a Control<'a>,
     differentiator: Differentiator<'a>,
@@ -27,7 +27,7 @@ pub struct Terrain<'a> {
     pub work: u64,
 }
 
-impl<'a> Terrain<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(problem: &'a Problem, control: &'a Control<'a>) -> Self {
         let differentiator = Differentiator::new(&problem.graph, problem.roots());
         Self { problem, control, differentiator, gradient: vec![0.0; problem.variables.len()], evaluations: 0, work: 0 }
