@@ -30,6 +30,7 @@ mod solve;
 mod study;
 mod workbook;
 
+pub use model::Doubt;
 pub use options::{Goal, Method, Options, Progress, ProgressHandler, Source};
 pub use outcome::{Outcome, Status};
 pub use report::{Choice, printable};

@@ -97,6 +97,8 @@ pub struct Options {
     pub tradeoff: Option<String>,
     /// Ranges of inputs for which to find how far each can move before the best answer changes.
     pub flip: Vec<String>,
+    /// Make an error of any model that has a [doubt](crate::Doubt).
+    pub strict: bool,
     /// Samples per candidate, where formulas are random.
     pub trials: u32,
     /// Per model, and again per solve of a study.
@@ -128,6 +130,7 @@ impl Default for Options {
             differ: None,
             tradeoff: None,
             flip: Vec::new(),
+            strict: false,
             trials: 1000,
             time_limit: Duration::from_secs(30),
             seed: 0,

@@ -1,7 +1,7 @@
 //! What became of a model, as plain data for the reports.
 
 use crate::graph::Statistic;
-use crate::model::Sign;
+use crate::model::{Doubt, Sign};
 use crate::options::{Goal, Method, Source};
 use crate::workbook::Value;
 
@@ -56,10 +56,22 @@ pub struct Outcome {
     pub(crate) conflict: Vec<String>,
     pub(crate) evaluations: u64,
     pub(crate) seconds: f64,
+    /// Starts with the text of each doubt.
     pub(crate) warnings: Vec<String>,
+    /// Added through [`Self::add_doubt`] alone.
+    pub(crate) doubts: Vec<Doubt>,
     /// Sentences on how the model was read and solved, such as which cell prevents a proof.
     pub(crate) notes: Vec<String>,
     pub(crate) studies: Studies,
+}
+
+impl Outcome {
+    pub(crate) fn add_doubt(&mut self, doubt: Doubt) {
+        if !self.doubts.contains(&doubt) {
+            self.warnings.insert(self.doubts.len(), doubt.text().to_owned());
+            self.doubts.push(doubt);
+        }
+    }
 }
 
 /// A cell as the user knows it.

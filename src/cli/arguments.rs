@@ -100,7 +100,7 @@ struct ModelFlags {
     /// Use only this sheet's models
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
-    /// Read models from the colours only, or only from what Excel's Solver saved
+    /// Read models only from the colours, from what Excel's Solver saved, or from the flags
     #[arg(long, value_name = "SOURCE", ignore_case = true)]
     from: Option<SourceName>,
     /// The cell to optimise
@@ -127,6 +127,9 @@ struct ModelFlags {
     /// Decisions that keep their present values; repeatable
     #[arg(long, value_name = "RANGE")]
     lock: Vec<String>,
+    /// Make an error of any model with a doubt about how it was read
+    #[arg(long)]
+    strict: bool,
 }
 
 #[derive(Args)]
@@ -175,6 +178,7 @@ enum SourceName {
     #[value(alias = "colors")]
     Colours,
     Solver,
+    Flags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -213,6 +217,7 @@ impl Common {
         options.from = model.from.map(|name| match name {
             SourceName::Colours => Source::Colours,
             SourceName::Solver => Source::Solver,
+            SourceName::Flags => Source::Flags,
         });
         options.target = model.target.clone();
         let direction = model.maximize.then_some(Goal::Max).or(model.minimize.then_some(Goal::Min));
@@ -221,6 +226,7 @@ impl Common {
         options.rule = model.rule.clone();
         options.set = model.set.clone();
         options.lock = model.lock.clone();
+        options.strict = model.strict;
         options.sweep = studies.sweep.clone();
         options.alternatives = studies.alternatives;
         options.differ = studies.differ;

@@ -69,10 +69,12 @@ impl Console {
                 self.print(&json_line(Some(done.input), done.output, done.error.as_deref(), &done.outcomes));
             }
             for outcome in done.outcomes.iter().filter(|_| self.is_prose()) {
+                let (doubts, warnings) = outcome.warnings().split_at(outcome.doubts().len());
                 if Exit::from(outcome.status()) != Exit::Unusable {
+                    warn_of("doubt", &name, doubts);
                     self.print_apart(&format!("{BOLD}{name},{BOLD:#} {outcome:#}"));
                 }
-                warn_of(&name, outcome.warnings());
+                warn_of("warning", &name, warnings);
             }
             // In prose, a model without an answer has just explained itself.
             for (exit, problem) in done.problems().filter(|(exit, _)| *exit == Exit::Unusable || !self.is_prose()) {
@@ -111,12 +113,12 @@ impl Console {
     }
 }
 
-fn warn_of(name: &str, warnings: &[String]) {
+fn warn_of(kind: &str, name: &str, warnings: &[String]) {
     for warning in warnings.iter().take(MOST_WARNINGS) {
-        message(WARNING, "warning", &format!("{name}: {warning}"));
+        message(WARNING, kind, &format!("{name}: {warning}"));
     }
     if warnings.len() > MOST_WARNINGS {
-        message(WARNING, "warning", &format!("{name}: and {} more; --json lists all.", warnings.len() - MOST_WARNINGS));
+        message(WARNING, kind, &format!("{name}: and {} more; --json lists all.", warnings.len() - MOST_WARNINGS));
     }
 }
 

@@ -25,11 +25,11 @@ pub fn finish(reading: &Reading, flags: &Flags, mut draft: Draft, sweeps: Vec<Sw
         (None, _, Some(goal)) => Ok(goal),
         (None, Some(cell), None) => labelled_goal(reading, cell, &mut draft.warnings),
     };
-    let Draft { sheet, source, decisions, constraints, warnings, .. } = draft;
+    let Draft { sheet, source, decisions, constraints, warnings, doubts, .. } = draft;
     match goal {
         Ok(goal) => {
             let target = target.filter(|_| goal != Goal::Satisfy);
-            Ok(Model { sheet, source, goal, target, decisions, constraints, sweeps, warnings })
+            Ok(Model { sheet, source, goal, target, decisions, constraints, sweeps, warnings, doubts })
         }
         Err(error) => Err(Broken { sheet, source, error, target }),
     }

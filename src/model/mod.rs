@@ -5,6 +5,7 @@ mod comparison;
 mod compile;
 mod decisions;
 mod domain_text;
+mod doubt;
 mod find;
 mod finish;
 mod flags;
@@ -26,6 +27,7 @@ mod words;
 
 pub use compile::{Checked, Coding, Compiled, sense};
 pub use decisions::Allowed;
+pub use doubt::Doubt;
 pub use find::{Broken, Findings, find};
 pub use labels::{Labels, goal_of};
 pub use locate::{locate, locate_inputs};
@@ -64,6 +66,7 @@ pub struct Model {
     /// From `--sweep`, else from `try` on the inputs that this model depends on. At most two.
     pub sweeps: Vec<Sweep>,
     pub warnings: Vec<String>,
+    pub doubts: Vec<Doubt>,
 }
 
 #[derive(Debug, Clone)]

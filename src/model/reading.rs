@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::comparison::comparison;
 use super::labels::Labels;
 use super::locate::cells_of;
-use super::{Condition, Constraint, Decision, ModelError, Side, Sign};
+use super::{Condition, Constraint, Decision, Doubt, ModelError, Side, Sign};
 use crate::formula::{Contents, Dependencies, Engine, Expression, Formulas};
 use crate::options::{Goal, Source};
 use crate::workbook::{Area, CellId, ErrorKind, Value, Workbook};
@@ -29,13 +29,14 @@ pub struct Draft {
     pub groups: Vec<Vec<CellId>>,
     pub constraints: Vec<Constraint>,
     pub warnings: Vec<String>,
+    pub doubts: Vec<Doubt>,
     pub error: Option<ModelError>,
 }
 
 impl Draft {
     pub fn new(sheet: u32, source: Source, target: Option<CellId>) -> Self {
-        let (decisions, groups, constraints, warnings) = Default::default();
-        Self { sheet, source, target, goal: None, decisions, groups, constraints, warnings, error: None }
+        let (decisions, groups, constraints, warnings, doubts) = Default::default();
+        Self { sheet, source, target, goal: None, decisions, groups, constraints, warnings, doubts, error: None }
     }
 
     /// Keeps the first error.
@@ -78,6 +79,10 @@ impl<'a> Reading<'a> {
 
     pub fn address(&self, cell: CellId) -> String {
         self.workbook.address(cell)
+    }
+
+    pub fn doubt(&self, cell: CellId, text: String) -> Doubt {
+        Doubt::new(self.workbook, cell, text)
     }
 
     /// `None` if it cannot be worked out, which compiling the model will explain.

@@ -1,8 +1,12 @@
 //! What a user of the library can ask of an outcome.
 
+use crate::model::Doubt;
 use crate::options::{Goal, Method};
 use crate::outcome::{Outcome, Status};
 use crate::workbook::Value;
+
+/// A wider gap says more about the bound than about the answer.
+const WIDEST_SHOWN_GAP: f64 = 0.25;
 
 /// The value chosen for a decision, in the kind that its cell holds.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,7 +46,12 @@ impl Outcome {
         self.target.as_ref()?.value
     }
 
-    /// Every guess that was made, and every likely slip in the workbook.
+    /// Where the model solved may not be the model meant.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
+    }
+
+    /// Every guess that was made, and every likely slip in the workbook. The [doubts](Self::doubts) come first.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -59,6 +68,11 @@ impl Outcome {
             };
             Some((decision.name.cell.as_str(), choice))
         })
+    }
+
+    /// The gap, if it is small enough to tell a person anything.
+    pub(crate) fn shown_gap(&self) -> Option<f64> {
+        self.gap().filter(|&gap| gap < WIDEST_SHOWN_GAP)
     }
 
     /// How far the bound is from the answer, penalties included, as a share of the larger of the two.

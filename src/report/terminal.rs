@@ -18,8 +18,11 @@ impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let (status, sentence) = self.verdict();
         line(out, &format!("sheet {}", self.sheet), Tone::Strong)?;
-        painted(out, &format!("{status}:"), words::tone(self.status))?;
+        painted(out, &format!("{status}:"), words::tone(self))?;
         line(out, &format!(" {sentence}"), Tone::Plain)?;
+        if let Some(reservation) = self.reservation() {
+            line(out, &format!("{INDENT}{reservation}"), Tone::Caution)?;
+        }
         for fact in facts(self) {
             line(out, &format!("{INDENT}{fact}"), Tone::Plain)?;
         }
@@ -56,7 +59,7 @@ fn facts(outcome: &Outcome) -> impl Iterator<Item = String> {
         let (cell, name) = (outcome.place(&target.name), outcome.target_name());
         format!("Target {cell}, {name}: {}.{}", words::goal(goal), before.unwrap_or_default())
     });
-    let gap = outcome.bound.zip(outcome.gap()).filter(|&(_, gap)| gap > 0.0);
+    let gap = outcome.bound.zip(outcome.shown_gap()).filter(|&(_, gap)| gap > 0.0);
     let gap =
         gap.map(|(bound, gap)| format!("No answer can beat {}, a gap of {}.", text::number(bound), text::percent(gap)));
     let penalty = outcome.penalty.filter(|&penalty| penalty > 0.0);

@@ -63,6 +63,7 @@ fn tank() -> Outcome {
         evaluations: 0,
         seconds: 0.002,
         warnings: vec!["The goal was guessed from the word \"damage\".".into()],
+        doubts: Vec::new(),
         notes: Vec::new(),
         studies: Studies::default(),
     }

@@ -34,11 +34,12 @@ pub fn statistic_name(statistic: Statistic) -> String {
     }
 }
 
-pub fn tone(status: Option<Status>) -> Tone {
-    match status {
+pub fn tone(outcome: &Outcome) -> Tone {
+    match outcome.status {
+        Some(status) if !status.is_answer() => Tone::Bad,
+        _ if !outcome.doubts.is_empty() => Tone::Caution,
+        Some(_) => Tone::Good,
         None => Tone::Plain,
-        Some(status) if status.is_answer() => Tone::Good,
-        Some(_) => Tone::Bad,
     }
 }
 
@@ -107,6 +108,12 @@ impl Outcome {
             (Some(Status::Unbounded), _) => ("Unbounded", explained("the target can improve without limit.")),
             (Some(Status::Error), _) => ("Error", explained("the model cannot be used.")),
         }
+    }
+
+    /// Qualifies the verdict of a model with doubts.
+    pub(super) fn reservation(&self) -> Option<String> {
+        let count = self.doubts.len();
+        (count > 0).then(|| format!("This may not be the model that you meant: see the {}.", counted(count, "doubt")))
     }
 
     pub(super) fn uniqueness(&self) -> Option<&'static str> {

@@ -2,11 +2,15 @@
 
 use super::{explain, samples};
 use crate::formula::Engine;
-use crate::model::{Broken, Checked, Model, ModelError, Sign};
+use crate::model::{Broken, Checked, Doubt, Model, ModelError, Sign};
 use crate::options::Source;
 use crate::outcome::{Constraint, ConstraintState, Decision, Named, Outcome, Status, Studies, Target};
+use crate::report::listed;
 use crate::study::{Case, Verdict, Worths};
 use crate::workbook::{Value, Workbook};
+
+/// The doubts that the message of `--strict` spells out.
+const MOST_QUOTED: usize = 3;
 
 fn bare(workbook: &Workbook, sheet: u32, source: Source, target: Option<&crate::model::Target>) -> Outcome {
     let name =
@@ -28,6 +32,7 @@ fn bare(workbook: &Workbook, sheet: u32, source: Source, target: Option<&crate::
         evaluations: 0,
         seconds: 0.0,
         warnings: Vec::new(),
+        doubts: Vec::new(),
         notes: Vec::new(),
         studies: Studies::default(),
     }
@@ -40,16 +45,27 @@ pub fn broken(workbook: &Workbook, broken: &Broken) -> Outcome {
 }
 
 fn read(workbook: &Workbook, model: &Model) -> Outcome {
-    Outcome {
+    let mut outcome = Outcome {
         goal: Some(model.goal),
         warnings: model.warnings.clone(),
         ..bare(workbook, model.sheet, model.source, model.target.as_ref())
-    }
+    };
+    model.doubts.iter().for_each(|doubt| outcome.add_doubt(doubt.clone()));
+    outcome
 }
 
 /// A model that was read, but cannot be solved.
 pub fn unusable(workbook: &Workbook, model: &Model, error: ModelError) -> Outcome {
     Outcome { status: Some(Status::Error), message: Some(error.to_string()), ..read(workbook, model) }
+}
+
+/// The error that `--strict` makes of a model with doubts: those of its reading, and these from solving it.
+pub fn doubted(workbook: &Workbook, model: &Model, more: &[Doubt]) -> Outcome {
+    let mut outcome = read(workbook, model);
+    more.iter().for_each(|doubt| outcome.add_doubt(doubt.clone()));
+    let doubts = listed(outcome.doubts.iter().map(|doubt| doubt.text().to_owned()), MOST_QUOTED, " ");
+    let message = format!("--strict refuses a model with a doubt. {doubts}");
+    Outcome { status: Some(Status::Error), message: Some(message), ..outcome }
 }
 
 /// The model before it is solved.

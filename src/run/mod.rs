@@ -54,8 +54,9 @@ impl Workbook {
         on_threads(options, || {
             let formulas = Formulas::new(&self.book);
             let found = model::find(&formulas, options, true).map_err(Error::of)?;
-            let check =
-                |model| each(&formulas, model, |model| one_model::check(&formulas, model, &found.contents, options));
+            let check = |model| {
+                each(&formulas, model, options, |model| one_model::check(&formulas, model, &found.contents, options))
+            };
             let mut outcomes: Vec<Outcome> = found.models.iter().map(check).collect();
             if let Some(last) = outcomes.last_mut() {
                 last.notes.extend(found.remarks);
@@ -73,8 +74,11 @@ impl Workbook {
             let (mut contents, mut outcomes, mut answered) = (found.contents.clone(), Vec::new(), Vec::new());
             for model in &found.models {
                 let position = outcomes.len();
-                outcomes.push(each(&formulas, model, |model| {
+                outcomes.push(each(&formulas, model, options, |model| {
                     let (outcome, answer) = one_model::solve(&formulas, model, &contents, options, &requests)?;
+                    if options.strict && !outcome.doubts.is_empty() {
+                        return Ok(describe::doubted(&self.book, model, &outcome.doubts));
+                    }
                     contents.extend(answer.iter().flat_map(Answered::contents));
                     answered.extend(answer.map(|answer| (position, answer)));
                     Ok(outcome)
@@ -117,12 +121,16 @@ fn on_threads<T: Send>(options: &Options, task: impl FnOnce() -> Result<T, Error
 fn each<'a>(
     formulas: &Formulas,
     found: &'a Result<Model, model::Broken>,
+    options: &Options,
     task: impl FnOnce(&'a Model) -> Result<Outcome, ModelError>,
 ) -> Outcome {
     let model = match found {
         Ok(model) => model,
         Err(broken) => return describe::broken(formulas.workbook, broken),
     };
+    if options.strict && !model.doubts.is_empty() {
+        return describe::doubted(formulas.workbook, model, &[]);
+    }
     let failure = || {
         let sheet = &formulas.workbook.sheet(model.sheet).name;
         ModelError(format!(

@@ -84,9 +84,10 @@ pub fn add_decisions(
         draft.decisions.push(Decision { cell, label: shown, allowed, distinct: None });
     }
     add_groups(groups, draft);
-    draft.warnings.extend(unclear.into_iter().map(|(item, cell)| {
-        let cell = reading.address(cell);
-        format!("({item}) in the label of {cell} was not read as a range. If it is one, write it like (0-5, step 1).")
+    draft.doubts.extend(unclear.into_iter().map(|(item, cell)| {
+        let address = reading.address(cell);
+        let text = format!("({item}) in the label of {address} was not read as a range. Write it like (0-5, step 1).");
+        reading.doubt(cell, text)
     }));
 }
 

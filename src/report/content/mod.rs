@@ -15,6 +15,8 @@ use crate::outcome::{Named, Outcome};
 /// The columns of figures that fit beside a name on a page of the sheet.
 pub const PAGE_FIGURES: usize = 8;
 
+const MOST_WARNINGS: usize = 1000;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Medium {
     Terminal,
@@ -34,8 +36,10 @@ pub fn blocks(outcome: &Outcome, medium: Medium) -> Vec<Block> {
     let on_sheet = medium == Medium::Sheet;
     let mut blocks = Vec::new();
     if on_sheet {
+        let (doubts, warnings) = outcome.warnings.split_at(outcome.doubts.len());
+        blocks.extend(list("Doubts", Tone::Caution, doubts, MOST_WARNINGS));
         blocks.extend(tables(target::figures(telling)));
-        blocks.extend(list("Warnings", Tone::Caution, &outcome.warnings, 1000));
+        blocks.extend(list("Warnings", Tone::Plain, warnings, MOST_WARNINGS));
     }
     if on_sheet || outcome.status.is_none_or(|status| status.is_answer()) {
         blocks.extend(tables(decisions::values(telling)));
@@ -67,7 +71,7 @@ pub fn overview(outcomes: &[Outcome]) -> Table {
     let mut table =
         Table::new("Models", "", vec![Column::words("Sheet"), Column::words("Status"), Column::prose("Result")]);
     for outcome in outcomes {
-        let status = Entry::from(outcome.verdict().0).toned(words::tone(outcome.status));
+        let status = Entry::from(outcome.verdict().0).toned(words::tone(outcome));
         table.rows.push(vec![outcome.sheet().into(), status, outcome.summary().into()]);
     }
     table

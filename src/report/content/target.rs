@@ -8,7 +8,7 @@ pub fn figures(telling: Telling) -> Option<Table> {
     let outcome = telling.outcome;
     let target = outcome.target.as_ref()?;
     let figures = ["Before", "After", "Change", "Bound", "Gap"].map(Column::figure);
-    let caption = match outcome.gap() {
+    let caption = match outcome.shown_gap() {
         Some(gap) if gap > 0.0 => "No answer can beat the bound. The gap is the most that this one can be short of it.",
         _ => "",
     };
@@ -19,8 +19,8 @@ pub fn figures(telling: Telling) -> Option<Table> {
         target.before.into(),
         Entry::from(target.value).toned(Tone::Strong),
         target.value.zip(target.before).map(|(after, before)| Entry::change(after - before)).into(),
-        outcome.bound.filter(|bound| bound.is_finite()).into(),
-        outcome.bound.and(outcome.gap()).map(Entry::share).into(),
+        outcome.bound.filter(|bound| bound.is_finite() && outcome.gap() == outcome.shown_gap()).into(),
+        outcome.bound.and(outcome.shown_gap()).map(Entry::share).into(),
     ];
     table.rows.push(telling.row(&target.name, entries));
     Some(table)

@@ -5,6 +5,7 @@ mod studies;
 use serde::{Serialize, Serializer};
 
 use super::words::statistic_name;
+use crate::model::Doubt;
 use crate::options::{Goal, Method, Source};
 use crate::outcome::{self, Named, Outcome, Status, Worth};
 use crate::workbook::Value;
@@ -58,6 +59,7 @@ struct Model<'a> {
     evaluations: u64,
     seconds: Number,
     warnings: &'a [String],
+    doubts: &'a [Doubt],
     #[serde(skip_serializing_if = "Option::is_none")]
     sweep: Option<Vec<SweepPoint<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,6 +104,7 @@ impl<'a> Model<'a> {
             evaluations: outcome.evaluations,
             seconds: Number((outcome.seconds * 1e6).round() / 1e6),
             warnings: &outcome.warnings,
+            doubts: &outcome.doubts,
             sweep: studies.sweep.as_ref().map(studies::sweep),
             alternatives: (studies.alternatives.as_ref())
                 .map(|list| list.answers.iter().map(|answer| Found::of(Some(answer))).collect()),

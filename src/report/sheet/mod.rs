@@ -47,8 +47,8 @@ fn write_model(page: &mut Page, outcome: &Outcome, blocks: &[Block]) -> Result<(
     page.start_section(300)?;
     page.paragraph(&outcome.sheet, Role::Model, Tone::Plain)?;
     let (status, sentence) = outcome.verdict();
-    let uniqueness = outcome.uniqueness().unwrap_or_default();
-    page.paragraph(&format!("{status}: {sentence} {uniqueness}"), Role::Verdict, words::tone(outcome.status))?;
+    let rider = outcome.reservation().or(outcome.uniqueness().map(String::from)).unwrap_or_default();
+    page.paragraph(&format!("{status}: {sentence} {rider}"), Role::Verdict, words::tone(outcome))?;
     for block in blocks {
         match block {
             Block::Table(table) => table::write(page, table)?,
