@@ -7,6 +7,9 @@ use crate::workbook::{CellId, Workbook};
 /// Brackets and calls may nest this deep.
 pub const DEEPEST_NESTING: usize = 256;
 
+/// What a model's compiled formulas may take up. Solving it takes several times that.
+pub const MOST_COMPILED_BYTES: usize = 512 << 20;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
     /// The cell whose formula is at fault; `None` for a formula that is in no cell.
@@ -24,6 +27,10 @@ pub enum FaultKind {
     Unsupported(Arc<str>),
     ExternalLink,
     Circular,
+    /// The clock stopped the work there.
+    OutOfTime,
+    /// The compiled formulas passed their limit there.
+    OutOfMemory,
 }
 
 impl FaultKind {
@@ -36,6 +43,10 @@ impl FaultKind {
             Self::Unsupported(what) => format!("uses {what}, which sheetsolve does not support"),
             Self::ExternalLink => "links to another workbook".into(),
             Self::Circular => "is part of a circular reference".into(),
+            Self::OutOfTime => "was still being worked out when the run had to stop".into(),
+            Self::OutOfMemory => {
+                format!("takes the compiled model past the memory limit of {} MiB", MOST_COMPILED_BYTES >> 20)
+            }
         }
     }
 
@@ -47,6 +58,8 @@ impl FaultKind {
             Self::Unsupported(_) => "Rewrite it with other functions, or paste its value if it does not change.",
             Self::ExternalLink => "Copy the linked values into this workbook.",
             Self::Circular => "Change it so that it does not depend on its own result.",
+            Self::OutOfTime => "Allow more time with --time-limit.",
+            Self::OutOfMemory => "Give formulas like it smaller ranges, or decide fewer cells at once.",
         }
     }
 }

@@ -149,6 +149,8 @@ impl Graph {
 
     pub fn call(&mut self, function: &Opaque, arguments: &[Node]) -> Node {
         let id = *self.known_opaques.entry(function.key.clone()).or_insert_with(|| {
+            // The function holds about as much as its key, which spells out its known arguments.
+            self.stored_bytes += 2 * function.key.len();
             self.opaques.push(function.clone());
             OpaqueId(self.opaques.len() as u32 - 1)
         });
@@ -188,6 +190,7 @@ impl Graph {
 
     fn intern_list(&mut self, nodes: &[Node]) -> ListId {
         *self.known_lists.entry(Arc::from(nodes)).or_insert_with_key(|list| {
+            self.stored_bytes += size_of_val(nodes);
             self.lists.push(list.clone());
             ListId(self.lists.len() as u32 - 1)
         })
@@ -196,6 +199,7 @@ impl Graph {
     fn intern_table(&mut self, first: f64, values: &[f64]) -> TableId {
         let key = values.iter().chain([&first]).map(|value| value.to_bits()).collect();
         *self.known_tables.entry(key).or_insert_with(|| {
+            self.stored_bytes += 2 * size_of_val(values);
             self.tables.push(Table { first, values: values.into(), range: Range::of_all(values) });
             TableId(self.tables.len() as u32 - 1)
         })

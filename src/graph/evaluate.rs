@@ -1,9 +1,15 @@
 //! Evaluating the graph at one point, an operation at a time.
 
+use std::array::from_fn;
+
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use super::{Graph, Node, Op, entry};
+
+/// Trials are run side by side, so that a long simulation is walked through less often.
+const TRIALS_AT_ONCE: usize = 16;
+type Trials = [f64; TRIALS_AT_ONCE];
 
 /// The random draws that every candidate is scored on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,7 +68,7 @@ impl Graph {
         for &op in &self.ops {
             values.push(match op {
                 Op::Statistic(statistic, _) => samples.next().map_or(f64::NAN, |mut all| statistic.of(&mut all)),
-                _ => self.step(op, &values, inputs, sampling, 0),
+                _ => self.step(op, &values, inputs, sampling),
             });
         }
         values
@@ -72,20 +78,38 @@ impl Graph {
     pub fn samples(&self, nodes: &[Node], inputs: &[f64], sampling: Sampling) -> Vec<Vec<f64>> {
         let mut samples = vec![Vec::new(); nodes.len()];
         let cone = self.cone(nodes.iter().copied());
-        let mut values = vec![0.0; cone.last().map_or(0, |last| last.index() + 1)];
-        for trial in 0..sampling.trials {
+        let mut values = vec![[0.0; TRIALS_AT_ONCE]; cone.last().map_or(0, |last| last.index() + 1)];
+        for first in (0..sampling.trials).step_by(TRIALS_AT_ONCE) {
             for &node in &cone {
-                values[node.index()] = self.step(self.op(node), &values, inputs, sampling, trial);
+                values[node.index()] = self.step_trials(self.op(node), &values, inputs, sampling, first);
             }
-            samples.iter_mut().zip(nodes).for_each(|(samples, node)| samples.push(values[node.index()]));
+            let count = TRIALS_AT_ONCE.min((sampling.trials - first) as usize);
+            for (samples, node) in samples.iter_mut().zip(nodes) {
+                samples.extend(&values[node.index()][..count]);
+            }
         }
         samples
     }
 
-    fn step(&self, op: Op, values: &[f64], inputs: &[f64], sampling: Sampling, trial: u32) -> f64 {
+    /// An operation's values in the trials from this one on.
+    fn step_trials(&self, op: Op, values: &[Trials], inputs: &[f64], sampling: Sampling, first: u32) -> Trials {
+        match op {
+            Op::Constant(bits) => [f64::from_bits(bits); TRIALS_AT_ONCE],
+            Op::Input(index) => [inputs[index as usize]; TRIALS_AT_ONCE],
+            Op::Random(slot) => from_fn(|trial| sampling.draw(slot, first.wrapping_add(trial as u32))),
+            Op::Unary(kind, x) => values[x.index()].map(|x| kind.apply(x)),
+            Op::Binary(kind, a, b) => {
+                let (a, b) = (&values[a.index()], &values[b.index()]);
+                from_fn(|trial| kind.apply(a[trial], b[trial]))
+            }
+            _ => from_fn(|trial| self.apply(op, |operand| values[operand.index()][trial])),
+        }
+    }
+
+    fn step(&self, op: Op, values: &[f64], inputs: &[f64], sampling: Sampling) -> f64 {
         match op {
             Op::Input(index) => inputs[index as usize],
-            Op::Random(slot) => sampling.draw(slot, trial),
+            Op::Random(slot) => sampling.draw(slot, 0),
             _ => self.apply(op, |operand| values[operand.index()]),
         }
     }

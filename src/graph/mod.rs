@@ -46,6 +46,8 @@ pub struct Graph {
     lists: Vec<Arc<[Node]>>,
     tables: Vec<Table>,
     opaques: Vec<Opaque>,
+    /// What the lists, tables and opaque functions take up.
+    stored_bytes: usize,
     known_ops: FxHashMap<Op, Node>,
     known_lists: FxHashMap<Arc<[Node]>, ListId>,
     known_tables: FxHashMap<Vec<u64>, TableId>,
@@ -56,6 +58,12 @@ impl Graph {
     /// The number of nodes, including those that nothing uses any more.
     pub fn size(&self) -> usize {
         self.ops.len()
+    }
+
+    /// Roughly the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let per_node = size_of::<(Op, Range, Origin)>() + 2 * size_of::<(Op, Node)>();
+        self.size() * per_node + self.stored_bytes
     }
 
     pub fn op(&self, node: Node) -> Op {

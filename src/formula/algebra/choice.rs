@@ -1,11 +1,12 @@
 //! Choosing between values of any kind.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Algebra, DerivedId, Scalar, Term, number_value};
+use super::{Algebra, DerivedId, SHORT_LIST, Scalar, Term, ValueIndex, number_value};
 use crate::graph::{Node, Unary, error};
 use crate::workbook::{ErrorKind, Value};
 
@@ -16,6 +17,24 @@ pub struct Choice {
     pub index: Node,
     /// None is a choice itself. At most one is an unknown number, and one an unknown logical.
     pub arms: Vec<Scalar>,
+    arms_by_value: OnceCell<ValueIndex>,
+}
+
+impl Choice {
+    /// The arms that pass a test which only those equal to a key can pass. `None` unless the choice is long and its
+    /// arms are known and no errors.
+    pub fn arms_matching(&self, key: &Value, test: impl Fn(&Value) -> bool) -> Option<Vec<u32>> {
+        if self.arms.len() <= SHORT_LIST || !ValueIndex::covers(key) {
+            return None;
+        }
+        let index = self.arms_by_value.get_or_init(|| ValueIndex::new(&self.arms));
+        if !index.is_all_known() || index.has_errors {
+            return None;
+        }
+        let mut positions = index.equal_to(key);
+        positions.retain(|&position| self.arms[position as usize].known().is_some_and(&test));
+        Some(positions)
+    }
 }
 
 /// Arms with equal keys share a slot in a choice.
@@ -111,7 +130,10 @@ impl Algebra {
         let index = index.pick(&positions.collect::<Vec<_>>());
         match index.known() {
             Some(_) => self.pick(index, distinct),
-            None => Scalar::Choice(Rc::new(Choice { index: index.node(), arms: distinct })),
+            None => {
+                self.arms.update(|count| count + distinct.len());
+                Scalar::Choice(Rc::new(Choice { index: index.node(), arms: distinct, arms_by_value: OnceCell::new() }))
+            }
         }
     }
 
@@ -120,6 +142,11 @@ impl Algebra {
         let part = |arm| leaves(arm).iter().find(|leaf| slot(leaf) == *kind).map(|leaf| self.number(leaf));
         let filler = arms.iter().find_map(part).unwrap_or(self.term(0.0));
         index.pick(&arms.iter().map(|arm| part(arm).unwrap_or(filler)).collect::<Vec<_>>())
+    }
+
+    /// Whether one of these arms is chosen.
+    pub fn takes_any(&self, choice: &Choice, arms: &[u32]) -> Term<'_> {
+        arms.iter().fold(self.term(0.0), |any, &arm| any.or(self.term(choice.index).equals(f64::from(arm))))
     }
 
     /// A function of whichever arm is chosen.

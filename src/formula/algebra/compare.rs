@@ -37,6 +37,12 @@ impl Algebra {
             (Choice(left), Choice(right)) if let Some([left, right]) = self.ranks([left, right]) => {
                 left.compare(comparison, right)
             }
+            (Choice(choice), Known(key @ Value::Text(_))) | (Known(key @ Value::Text(_)), Choice(choice))
+                if matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+                    && let Some(arms) = choice.arms_matching(key, |_| true) =>
+            {
+                self.takes_any(choice, &arms).compare(comparison, 1.0)
+            }
             (Choice(choice), _) => self.over_arms(choice, |arm| self.compare(comparison, arm, b)),
             (_, Choice(choice)) => self.over_arms(choice, |arm| self.compare(comparison, a, arm)),
             (Derived(_), _) | (_, Derived(_)) => {

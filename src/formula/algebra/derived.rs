@@ -41,7 +41,10 @@ struct Step {
 
 /// Each step comes after those that it uses.
 #[derive(Default)]
-pub struct Steps(Vec<Step>);
+pub struct Steps {
+    list: Vec<Step>,
+    pub bytes: usize,
+}
 
 /// Where a compiled step finds an argument.
 #[derive(Debug)]
@@ -70,15 +73,16 @@ impl Algebra {
         arguments: &[Scalar],
         function: impl Fn(&[Value]) -> Value + Send + Sync + 'static,
     ) -> Scalar {
-        let arguments = arguments.iter().map(|argument| self.source(argument)).collect();
-        let steps = &mut self.steps.borrow_mut().0;
+        let arguments: Vec<Source> = arguments.iter().map(|argument| self.source(argument)).collect();
+        self.steps.borrow_mut().bytes += size_of::<Step>() + name.len() + size_of_val(&arguments[..]);
+        let steps = &mut self.steps.borrow_mut().list;
         steps.push(Step { name: name.into(), function: Arc::new(function), arguments });
         Scalar::Derived(DerivedId(steps.len() - 1))
     }
 
     /// The text and the number of a step of this name whose arguments are those, as in `">=" & B4`.
     pub fn text_and_number(&self, id: DerivedId, name: &str) -> Option<(Arc<str>, Node)> {
-        let step = &self.steps.borrow().0[id.0];
+        let step = &self.steps.borrow().list[id.0];
         match &step.arguments[..] {
             [Source::Known(Value::Text(text)), Source::Number(node)] if *step.name == *name => {
                 Some((text.clone(), *node))
@@ -158,7 +162,7 @@ impl Algebra {
 
     /// One opaque node that runs a step, and those behind it, and reads a number off the result.
     pub(super) fn compile(&self, id: DerivedId, reading: &'static Reading) -> Term<'_> {
-        let steps = &self.steps.borrow().0;
+        let steps = &self.steps.borrow().list;
         let (mut needed, mut open) = (FxHashSet::from_iter([id.0]), vec![id.0]);
         while let Some(step) = open.pop() {
             let earlier = steps[step].arguments.iter();

@@ -4,13 +4,17 @@
 mod choice;
 mod compare;
 mod derived;
+mod index;
+mod strict;
 mod term;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub use choice::Choice;
 pub use compare::order;
+pub use index::{SHORT_LIST, ValueIndex};
+pub use strict::forgiving_order;
 pub use term::{Raw, Term, number_value};
 
 use super::coerce::{to_bool, to_number};
@@ -51,6 +55,9 @@ impl Scalar {
 pub struct Algebra {
     pub graph: RefCell<Graph>,
     steps: RefCell<Steps>,
+    strictness: strict::Strictness,
+    /// The arms of all the choices made so far.
+    arms: Cell<usize>,
 }
 
 /// A way to read a number off any value.
@@ -79,6 +86,11 @@ const AS_CONDITION: Reading = Reading {
 };
 
 impl Algebra {
+    /// Roughly the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.graph.borrow().bytes() + self.steps.borrow().bytes + self.arms.get() * size_of::<Scalar>()
+    }
+
     pub fn read(&self, scalar: &Scalar, reading: &'static Reading) -> Term<'_> {
         match scalar {
             Scalar::Known(value) => self.term((reading.of_known)(value)),

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::memo::Callee;
 use super::{Array, Frame, Operand};
 use crate::formula::algebra::{Raw, Scalar, Term};
 use crate::formula::fault::FaultKind;
@@ -83,17 +84,25 @@ impl Frame<'_> {
         let mapped = |&position: &usize| is_value(position) && !matches!(operands[position], Operand::Omitted);
         let positions: Vec<usize> = (0..operands.len()).filter(mapped).collect();
         let values: Vec<Operand> = positions.iter().map(|&position| operands[position].clone()).collect();
-        self.map(&values, &|scalars| {
+        let once = |scalars: &[Scalar]| {
             let mut items = operands.to_vec();
             positions.iter().zip(scalars).for_each(|(&position, scalar)| items[position] = scalar.clone().into());
             let args = Args { frame: self, items: &items };
-            match body {
+            if let Err(kind) = self.spend(items.iter().map(|item| item.shape().0).sum()) {
+                return kind.into();
+            }
+            self.remembered(Callee::Function(body), &items, || match body {
                 Body::Number(run) => run(&args).into_number().into(),
                 Body::Logical(run) => run(&args).into_logical().into(),
                 Body::General(run) => run(&args).unwrap_or_else(Operand::from),
                 Body::Plain(plain) => functions::call_plain(plain, &args),
                 Body::Lazy(_) => Operand::Omitted,
-            }
-        })
+            })
+        };
+        if values.iter().any(|value| self.is_many(value)) {
+            self.remembered(Callee::Function(body), operands, || self.map(&values, &once))
+        } else {
+            self.map(&values, &once)
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::memo::Callee;
 use super::{Array, Frame, Operand};
 use crate::formula::algebra::{Scalar, Term};
 use crate::formula::fault::{DEEPEST_NESTING, FaultKind};
@@ -30,9 +31,13 @@ impl<'a> Frame<'a> {
                 self.map(&[self.evaluate(inner)], &|x| (-self.algebra.number(&x[0])).into_number().into())
             }
             Tree::Chain(first, rest) => {
-                let apply =
-                    |left, (operator, right): &(Operator, Tree)| self.operate(*operator, left, self.evaluate(right));
-                rest.iter().fold(self.evaluate(first), apply)
+                let apply = |left, (step, (operator, right)): (usize, &(Operator, Tree))| {
+                    let operands = [left, self.evaluate(right)];
+                    let is_last = self.depth.get() == 1 && step + 1 == rest.len();
+                    let work = || self.operate(*operator, &operands, is_last);
+                    self.remembered(Callee::Operator(*operator, is_last), &operands, work)
+                };
+                rest.iter().enumerate().fold(self.evaluate(first), apply)
             }
             Tree::Call(name, arguments) => self.call(name, arguments),
             Tree::Unusable(kind) => self.fail(kind.clone()).into(),
@@ -52,21 +57,26 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn operate(&self, operator: Operator, left: Operand, right: Operand) -> Operand {
-        let algebra = self.algebra;
+    fn operate(&self, operator: Operator, operands: &[Operand; 2], is_last: bool) -> Operand {
+        let (algebra, [left, right]) = (self.algebra, operands);
         let arithmetic: fn(Term<'a>, Term<'a>) -> Term<'a> = match operator {
+            Operator::Add | Operator::Subtract if algebra.is_strict() && !is_last => {
+                let sign = if operator == Operator::Add { 1.0 } else { -1.0 };
+                let sum = |x: &[Scalar]| algebra.strict_sum(algebra.number(&x[0]), algebra.number(&x[1]) * sign);
+                return self.map(operands, &|x| sum(x).into_number().into());
+            }
             Operator::Add => |a, b| a + b,
             Operator::Subtract => |a, b| a - b,
             Operator::Multiply => |a, b| a * b,
             Operator::Divide => |a, b| a / b,
             Operator::Power => |a, b| a.power(b),
-            Operator::Join => return self.map(&[left, right], &|pair| functions::join(algebra, pair).into()),
+            Operator::Join => return self.map(operands, &|pair| functions::join(algebra, pair).into()),
             Operator::Compare(comparison) => {
-                return self.map(&[left, right], &|x| algebra.compare(comparison, &x[0], &x[1]).into_logical().into());
+                return self.map(operands, &|x| algebra.compare(comparison, &x[0], &x[1]).into_logical().into());
             }
-            Operator::Span | Operator::Union | Operator::Intersection => return self.combine(operator, &left, &right),
+            Operator::Span | Operator::Union | Operator::Intersection => return self.combine(operator, left, right),
         };
-        self.map(&[left, right], &|x| arithmetic(algebra.number(&x[0]), algebra.number(&x[1])).into_number().into())
+        self.map(operands, &|x| arithmetic(algebra.number(&x[0]), algebra.number(&x[1])).into_number().into())
     }
 
     /// The operators on references.
@@ -102,6 +112,7 @@ impl<'a> Frame<'a> {
             Operand::Omitted => Scalar::BLANK,
             Operand::Scalar(scalar) => scalar.clone(),
             Operand::Area(area) => {
+                self.intersections.update(|count| count.wrapping_add(u32::from(area.size() > 1)));
                 let row = if area.rows() == 1 { area.top } else { self.here.row };
                 let column = if area.columns() == 1 { area.left } else { self.here.column };
                 let cell = CellId::new(area.sheet, row, column);

@@ -29,6 +29,8 @@ pub struct Frame<'a> {
     pub(super) depth: Cell<usize>,
     items: Cell<usize>,
     draws: Cell<u32>,
+    /// How often a range stood for its cell in line with the formula.
+    pub(super) intersections: Cell<u32>,
     computed: RefCell<Option<Vec<Area>>>,
     pending: RefCell<Vec<CellId>>,
     fault: RefCell<Option<Rc<Fault>>>,
@@ -47,6 +49,7 @@ impl<'a> Frame<'a> {
             depth: Cell::new(0),
             items: Cell::new(0),
             draws: Cell::new(0),
+            intersections: Cell::new(0),
             computed: RefCell::default(),
             pending: RefCell::default(),
             fault: RefCell::default(),
@@ -82,7 +85,22 @@ impl<'a> Frame<'a> {
             self.fail(FaultKind::TooLarge);
             return Err(ErrorKind::Num);
         }
-        Ok(())
+        self.spend(rows.saturating_mul(columns))
+    }
+
+    /// Counts work against the engine's time and memory. After an error, the formula's result is not used.
+    pub fn spend(&self, steps: usize) -> Result<(), ErrorKind> {
+        if self.engine.must_stop(self.owner, steps) { Err(ErrorKind::Num) } else { Ok(()) }
+    }
+
+    /// Changes with each step whose result would be different in another cell.
+    pub(super) fn local_effects(&self) -> (u32, u32) {
+        (self.draws.get(), self.intersections.get())
+    }
+
+    /// Whether the references that the formula works out are being noted.
+    pub(super) fn is_tracing(&self) -> bool {
+        self.computed.borrow().is_some()
     }
 
     pub fn in_array_mode<T>(&self, task: impl FnOnce() -> T) -> T {

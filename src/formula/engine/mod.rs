@@ -6,6 +6,11 @@
 mod call;
 mod evaluate;
 mod frame;
+mod indexes;
+mod limits;
+#[cfg(test)]
+mod long_lists;
+mod memo;
 mod operand;
 #[cfg(test)]
 mod tests;
@@ -18,9 +23,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use call::Args;
 pub use frame::Frame;
+pub use indexes::{Piece, counts_around};
 pub use operand::{Array, Operand};
 
-use super::algebra::{Algebra, Scalar};
+use super::algebra::{Algebra, Raw, Scalar};
 use super::fault::{Fault, FaultKind};
 use super::functions::Tallies;
 use super::syntax::{Expression, Formulas};
@@ -44,6 +50,10 @@ pub(super) struct Memory {
     arrays: FxHashMap<Area, Rc<Array>>,
     array_items: usize,
     pub tallies: Tallies,
+    /// The latest long ranges to be sorted: their numbers in order, and how many those are.
+    pub orders: FxHashMap<Area, (Rc<[Raw]>, Raw)>,
+    indexes: indexes::Indexes,
+    memo: memo::Memo,
     random_slots: FxHashMap<(CellId, u32), u32>,
 }
 
@@ -55,6 +65,7 @@ pub struct Engine<'a> {
     pub sampling: Option<Sampling>,
     /// The faults for which a formula's saved value was used instead.
     pub excused: Vec<Fault>,
+    pub limits: limits::Limits,
     /// Given contents, and the formulas evaluated so far.
     slots: FxHashMap<CellId, Slot>,
     /// The cells with given contents, and whether the file has a cell there.
@@ -84,6 +95,7 @@ impl<'a> Engine<'a> {
             algebra: Algebra::default(),
             sampling: Some(Sampling::default()),
             excused: Vec::new(),
+            limits: limits::Limits::new(formulas.clock.clone()),
             slots: FxHashMap::default(),
             given: BTreeMap::new(),
             given_corners: FxHashMap::default(),
@@ -152,10 +164,16 @@ impl<'a> Engine<'a> {
             let frame = Frame::new(self, here, None);
             let result = task(&frame);
             let (mut stack, fault) = frame.finish();
+            if let Some(passed) = self.limits.passed() {
+                return Err(passed.clone());
+            }
             if stack.is_empty() {
                 return fault.map_or(Ok(result), |fault| Err(Fault::clone(&fault)));
             }
             while let Some(&cell) = stack.last() {
+                if self.must_stop(Some(cell), 1) {
+                    break;
+                }
                 let pending = if matches!(self.slots.get(&cell), None | Some(Slot::Waiting)) {
                     self.attempt(cell)
                 } else {
@@ -186,7 +204,7 @@ impl<'a> Engine<'a> {
             (Err(fault), _) => vec![frame.fail(fault.kind)],
         };
         let (pending, fault) = frame.finish();
-        if pending.is_empty() {
+        if pending.is_empty() && self.limits.passed().is_none() {
             match fault {
                 Some(fault) => {
                     let slot = self.excuse(cell, fault);

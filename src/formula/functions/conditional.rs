@@ -1,5 +1,7 @@
 //! `SUMIF`, `COUNTIFS` and their kin, and the criteria that they take.
 
+mod shortlist;
+
 use std::rc::Rc;
 
 use super::Body::Number;
@@ -7,7 +9,7 @@ use super::Entry;
 use super::aggregate::{Fold, Tally};
 use super::information::is_kind;
 use super::lift::JOIN;
-use crate::formula::algebra::{Algebra, Scalar, Term, order};
+use crate::formula::algebra::{Algebra, Choice, SHORT_LIST, Scalar, Term, ValueIndex, order};
 use crate::formula::coerce::parse_number;
 use crate::formula::engine::{Args, Array, Operand};
 use crate::formula::syntax::Comparison;
@@ -58,6 +60,26 @@ impl Known {
             None => ErrorKind::ALL.into_iter().find(|kind| spelled(kind.text())).map_or(rest.into(), Value::from),
         };
         Self { comparison, pattern: rest.contains(['*', '?', '~']).then(|| Pattern::new(rest)), value }
+    }
+
+    /// The value that an item must equal, if an index can find such items.
+    fn key(&self) -> Option<&Value> {
+        let is_plain = self.comparison == Comparison::Equal && self.pattern.is_none();
+        (is_plain && ValueIndex::covers(&self.value)).then_some(&self.value)
+    }
+
+    /// The sign and the number of a criterion such as `">5"`.
+    fn threshold(&self) -> Option<(Comparison, f64)> {
+        match (self.comparison, &self.value) {
+            (Comparison::Equal | Comparison::NotEqual, _) => None,
+            (comparison, Value::Number(limit)) => Some((comparison, *limit)),
+            _ => None,
+        }
+    }
+
+    /// The arms of a long choice that meet it, if an index can find them.
+    fn arms_in(&self, choice: &Choice) -> Option<Vec<u32>> {
+        choice.arms_matching(self.key()?, |arm| self.accepts(arm))
     }
 
     fn accepts(&self, item: &Value) -> bool {
@@ -120,6 +142,12 @@ impl<'a> Criterion<'a> {
         match (self, item) {
             (Self::Known(known), Scalar::Known(item)) => Some(algebra.term(f64::from(known.accepts(item)))),
             (Self::Opaque, _) | (_, Scalar::Derived(_)) => None,
+            (Self::Known(known), Scalar::Choice(choice)) if let Some(arms) = known.arms_in(choice) => {
+                Some(algebra.takes_any(choice, &arms))
+            }
+            (Self::Choice(index, criteria), Scalar::Choice(choice)) if let Some(arms) = partners(criteria, choice) => {
+                Some(index.look_up(0.0, &arms).equals(choice.index))
+            }
             (Self::Choice(index, arms), _) => pick(*index, arms.iter().map(|arm| arm.accepts(algebra, item)).collect()),
             (_, Scalar::Choice(choice)) => {
                 pick(algebra.term(choice.index), choice.arms.iter().map(|arm| self.accepts(algebra, arm)).collect())
@@ -151,6 +179,26 @@ impl<'a> Criterion<'a> {
             }),
         }
     }
+}
+
+/// For each criterion, the one arm of a long choice that meets it, or -1. This is how two dropdowns are found equal.
+fn partners(criteria: &[Criterion], choice: &Choice) -> Option<Vec<f64>> {
+    if choice.arms.len() <= SHORT_LIST {
+        return None;
+    }
+    let partner = |criterion: &Criterion| {
+        let Criterion::Known(known) = criterion else { return None };
+        let scan = || {
+            let values: Vec<&Value> = choice.arms.iter().map(Scalar::known).collect::<Option<_>>()?;
+            Some((0..).zip(values).filter(|(_, value)| known.accepts(value)).map(|(arm, _)| arm).collect())
+        };
+        match known.arms_in(choice).or_else(scan)?[..] {
+            [] => Some(-1.0),
+            [only] => Some(f64::from(only)),
+            _ => None,
+        }
+    };
+    criteria.iter().map(partner).collect()
 }
 
 /// Pairs of a range and a criterion, all of which must be met.
@@ -195,6 +243,15 @@ impl<'a> Filter<'a> {
         passes
     }
 
+    fn count(&self) -> Term<'a> {
+        let (rows, columns) = self.extent(None);
+        let within = (0..rows * columns).map(|position| self.passes(position / columns, position % columns));
+        match (self.shape.0 * self.shape.1).saturating_sub(rows * columns) {
+            0 => self.algebra.sum(within),
+            beyond => self.algebra.sum(within) + self.passes(rows, columns) * beyond as f64,
+        }
+    }
+
     fn fold(&self, values: &Array, fold: Fold) -> Tally<'a> {
         let (rows, columns) = self.extent(Some(values));
         (0..rows * columns).map(|position| (position / columns, position % columns)).fold(
@@ -211,18 +268,18 @@ fn failed<'a>(args: &Args<'a>, kind: ErrorKind) -> Tally<'a> {
     Tally { value: args.term(kind), count: args.term(1.0) }
 }
 
-fn count<'a>(args: &Args<'a>) -> Term<'a> {
-    let count = |filter: Filter<'a>| {
-        let (rows, columns) = filter.extent(None);
-        let within = filter
-            .algebra
-            .sum((0..rows * columns).map(|position| filter.passes(position / columns, position % columns)));
-        match (filter.shape.0 * filter.shape.1).saturating_sub(rows * columns) {
-            0 => within,
-            beyond => within + filter.passes(rows, columns) * beyond as f64,
-        }
+/// Folds the values in the rows that meet all the criteria. Without values, counts those rows.
+fn tally<'a>(args: &Args<'a>, values: Option<&Operand>, pairs: &[Operand], fold: Fold) -> Tally<'a> {
+    let scan = |values: Option<&Operand>, pairs: &[Operand]| match (Filter::new(args, pairs), values) {
+        (Ok(filter), Some(values)) => filter.fold(&args.frame.array(values), fold),
+        (Ok(filter), None) => Tally { value: filter.count(), count: args.term(1.0) },
+        (Err(kind), _) => failed(args, kind),
     };
-    Filter::new(args, args.items).map_or_else(|kind| args.term(kind), count)
+    shortlist::tally(args.frame, values, pairs, &scan)
+}
+
+fn count<'a>(args: &Args<'a>) -> Term<'a> {
+    tally(args, None, args.items, Fold::Sum).value
 }
 
 fn with_one_criterion<'a>(args: &Args<'a>) -> Tally<'a> {
@@ -235,13 +292,12 @@ fn with_one_criterion<'a>(args: &Args<'a>) -> Tally<'a> {
         },
         other => other.clone(),
     };
-    Filter::new(args, &args.items[..2])
-        .map_or_else(|kind| failed(args, kind), |filter| filter.fold(&args.frame.array(&values), Fold::Sum))
+    tally(args, Some(&values), &args.items[..2], Fold::Sum)
 }
 
 fn with_criteria<'a>(args: &Args<'a>, fold: Fold) -> Tally<'a> {
-    match Filter::new(args, &args.items[1..]) {
-        Ok(filter) if filter.shape == args.get(0).shape() => filter.fold(&args.array(0), fold),
+    match args.get(1).as_table() {
+        Ok(range) if range.shape() == args.get(0).shape() => tally(args, Some(args.get(0)), &args.items[1..], fold),
         other => failed(args, other.err().unwrap_or(ErrorKind::Value)),
     }
 }

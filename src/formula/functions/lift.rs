@@ -91,6 +91,9 @@ pub fn call_plain(plain: &'static Plain, args: &Args) -> Operand {
                 (0..unknown.len()).map(|n| Value::from(((n + 2) as f64).powi(2).sin() + 2.0)).collect();
             match template.run(&samples) {
                 Ok(Arg::Grid(Grid { columns, values })) => {
+                    if let Err(kind) = frame.make_room(values.len(), unknown.len()) {
+                        return kind.into();
+                    }
                     Array::build(values.len() / columns, columns, |row, column| item(row * columns + column)).into()
                 }
                 Ok(_) => item(0).into(),

@@ -55,10 +55,10 @@ impl Direction {
 }
 
 fn position<'a>(args: &Args<'a>, search: Search, list: &Operand) -> Term<'a> {
-    let (algebra, key) = (args.frame.algebra, args.scalar(0));
+    let key = args.scalar(0);
     // An empty cell equals nothing, but counts as 0 among bands.
     let key = if matches!(search, Search::Exact { .. }) { key } else { args.frame.without_blank(key) };
-    search.position(algebra, &key, &args.frame.array(list).items)
+    search.position_in(args.frame, &key, list)
 }
 
 fn in_table(args: &Args, direction: Direction) -> Computed {

@@ -5,13 +5,14 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::information::{IS_BLANK, IS_ERROR};
-use crate::formula::algebra::{Algebra, Scalar, Term, order};
+use crate::formula::algebra::{Algebra, SHORT_LIST, Scalar, Term, ValueIndex, forgiving_order};
+use crate::formula::engine::{Frame, Operand};
 use crate::formula::syntax::Comparison;
 use crate::formula::wildcard::Pattern;
 use crate::graph::error;
 use crate::workbook::{ErrorKind, Value};
 
-/// An unknown whole key is tried for each of its values up to this many.
+/// An unknown whole key is tried for each of its values up to this many, or as many as the list has.
 const MOST_KEYS: f64 = 1024.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,32 +25,112 @@ pub enum Search {
     Nearest(Ordering),
 }
 
+/// The items to search, and their index if they are many and all known.
+#[derive(Clone, Copy)]
+struct List<'l> {
+    items: &'l [Scalar],
+    index: Option<&'l ValueIndex>,
+}
+
+impl<'l> List<'l> {
+    fn at(self, position: u32) -> (usize, &'l Value) {
+        (position as usize, self.items[position as usize].known().unwrap_or(&Value::Blank))
+    }
+
+    fn is_all_known(self) -> bool {
+        self.index.is_some() || self.items.iter().all(|item| item.known().is_some())
+    }
+}
+
+/// How a lookup orders two values of one kind.
+type Order<'o> = &'o dyn Fn(&Value, &Value) -> Ordering;
+
 impl Search {
+    /// The key's position from 0 in a range or an array, or `#N/A`.
+    pub fn position_in<'a>(self, frame: &Frame<'a>, key: &Scalar, list: &Operand) -> Term<'a> {
+        let algebra = frame.algebra;
+        let pieces = frame.indexed(list).unwrap_or_default();
+        if pieces.is_empty() || !pieces.iter().all(|piece| piece.index.is_all_known()) {
+            return self.position(algebra, key, &frame.array(list).items);
+        }
+        if let Some(key) = key.known().filter(|key| self.takes_only_equal(key)) {
+            let is_equal = |&position: &usize| {
+                let item = frame.item_along(list, position);
+                item.known().is_some_and(|item| is_same_kind(item, key) && algebra.lookup_order(item, key).is_eq())
+            };
+            let mut shortlist = pieces.iter().flat_map(|piece| {
+                piece.index.equal_to(key).into_iter().map(|position| piece.start + position as usize)
+            });
+            return algebra.term(found_at(shortlist.find(is_equal)));
+        }
+        let items = &frame.array(list).items;
+        match &pieces[..] {
+            // An array that could not be read is one error, whatever the index holds.
+            [whole] if items.len() > 1 => self.in_list(algebra, key, List { items, index: Some(&whole.index) }),
+            _ => self.position(algebra, key, items),
+        }
+    }
+
     /// The key's position from 0, or `#N/A`.
     pub fn position<'a>(self, algebra: &'a Algebra, key: &Scalar, items: &[Scalar]) -> Term<'a> {
-        let all_known = || items.iter().all(|item| item.known().is_some());
-        let known_items = || items.iter().filter_map(Scalar::known);
+        let unindexed = List { items, index: None };
+        if key.known().is_none() && items.len() > SHORT_LIST && unindexed.is_all_known() {
+            return self.in_list(algebra, key, List { items, index: Some(&ValueIndex::new(items)) });
+        }
+        self.in_list(algebra, key, unindexed)
+    }
+
+    fn in_list<'a>(self, algebra: &'a Algebra, key: &Scalar, list: List) -> Term<'a> {
+        let items = list.items;
         let found = match key {
-            Scalar::Known(key) if all_known() => Some(algebra.term(self.among_known(key, known_items()))),
-            Scalar::Choice(choice) => Some(algebra.over_arms(choice, |arm| self.position(algebra, arm, items))),
-            Scalar::Number(node) if all_known() => {
-                Some(self.number_among_known(algebra.term(*node), &known_items().collect::<Vec<_>>()))
-            }
+            Scalar::Known(key) if list.is_all_known() => Some(algebra.term(self.among_known(algebra, key, list))),
+            Scalar::Choice(choice) => Some(algebra.over_arms(choice, |arm| self.in_list(algebra, arm, list))),
+            Scalar::Number(node) if list.is_all_known() => Some(self.number_among_known(algebra.term(*node), list)),
             Scalar::Derived(_) => None,
             _ => self.among_unknown(algebra, key, items),
         };
         found.unwrap_or_else(|| {
             let run = move |values: &[Value]| {
-                self.among_known(&values[0], values[1..].iter()).map_or_else(Value::from, Value::from)
+                let found = self.scan(&values[0], values[1..].iter().enumerate(), &forgiving_order);
+                found.map_or_else(Value::from, Value::from)
             };
             let position = algebra.derive(&format!("{self:?}"), &[std::slice::from_ref(key), items].concat(), run);
             algebra.number(&position).floor().max(0.0).min(items.len() as f64 - 1.0)
         })
     }
 
-    fn among_known<'v>(self, key: &Value, items: impl Iterator<Item = &'v Value>) -> Result<f64, ErrorKind> {
-        let mut alike = items.enumerate().filter(|(_, item)| discriminant(*item) == discriminant(key));
-        let against = |a: &Value, b: &Value| order(a, b).unwrap_or(Ordering::Equal);
+    /// Whether the result is among the items that an index holds as equal to the key.
+    fn takes_only_equal(self, key: &Value) -> bool {
+        match (self, key) {
+            (Self::Exact { wildcards: true }, Value::Text(text)) if has_wildcards(text) => false,
+            (Self::Exact { .. }, _) => ValueIndex::covers(key),
+            _ => false,
+        }
+    }
+
+    fn among_known(self, algebra: &Algebra, key: &Value, list: List) -> Result<f64, ErrorKind> {
+        let against = |a: &Value, b: &Value| algebra.lookup_order(a, b);
+        let shortlist = match (self, key, list.index) {
+            (_, _, Some(index)) if self.takes_only_equal(key) => index.equal_to(key),
+            (Self::Nearest(_), Value::Number(number), Some(index)) => index.around(*number),
+            (Self::Sorted(direction), Value::Number(_) | Value::Text(_), Some(index)) => {
+                let alike = index.of_same_kind(key);
+                let last = last_before(alike, |&position| against(list.at(position).1, key) == direction.reverse());
+                return found_at(last.map(|position| position as usize));
+            }
+            _ => return self.scan(key, list.items.iter().filter_map(Scalar::known).enumerate(), &against),
+        };
+        self.scan(key, shortlist.into_iter().map(|position| list.at(position)), &against)
+    }
+
+    /// Takes items with their positions.
+    fn scan<'v>(
+        self,
+        key: &Value,
+        items: impl Iterator<Item = (usize, &'v Value)>,
+        against: Order,
+    ) -> Result<f64, ErrorKind> {
+        let mut alike = items.filter(|(_, item)| is_same_kind(item, key));
         let found = match (self, key) {
             (_, Value::Error(kind)) => return Err(*kind),
             (_, Value::Blank) => None,
@@ -59,29 +140,23 @@ impl Search {
             }
             (Self::Exact { .. }, _) => alike.find(|(_, item)| against(item, key).is_eq()),
             (Self::Sorted(direction), _) => {
-                let alike: Vec<_> = alike.collect();
-                let (mut low, mut high) = (0, alike.len());
-                while low < high {
-                    let middle = (low + high - 1) / 2;
-                    if against(alike[middle].1, key) == direction.reverse() { high = middle } else { low = middle + 1 }
-                }
-                low.checked_sub(1).map(|last| alike[last])
+                last_before(&alike.collect::<Vec<_>>(), |(_, item)| against(item, key) == direction.reverse())
             }
             (Self::Nearest(side), _) => {
                 let candidates = alike.filter(|(_, item)| against(item, key) != side.reverse());
                 candidates.reduce(|best, next| if against(best.1, next.1) == side { next } else { best })
             }
         };
-        found.map(|(position, _)| position as f64).ok_or(ErrorKind::NotAvailable)
+        found_at(found.map(|(position, _)| position))
     }
 
     /// The position only changes where the key passes one of the list's numbers.
-    fn number_among_known<'a>(self, key: Term<'a>, items: &[&Value]) -> Term<'a> {
-        let position = |key: f64| {
-            self.among_known(&key.into(), items.iter().copied()).unwrap_or_else(|kind| error::value(kind as u8))
+    fn number_among_known<'a>(self, key: Term<'a>, list: List) -> Term<'a> {
+        let position = |number: f64| {
+            self.among_known(key.algebra, &number.into(), list).unwrap_or_else(|kind| error::value(kind as u8))
         };
         let range = key.range();
-        if (1.0..=MOST_KEYS).contains(&range.count()) {
+        if (1.0..=MOST_KEYS.max(list.items.len() as f64)).contains(&range.count()) {
             return key.look_up(
                 range.low,
                 &(0..range.count() as u32).map(|step| position(range.low + f64::from(step))).collect::<Vec<_>>(),
@@ -90,9 +165,8 @@ impl Search {
         // Searches that lean upwards are the mirror image of those that lean downwards.
         let sign =
             if matches!(self, Self::Sorted(Ordering::Greater) | Self::Nearest(Ordering::Greater)) { -1.0 } else { 1.0 };
-        let mut steps: Vec<f64> = items
-            .iter()
-            .filter_map(|item| if let Value::Number(number) = item { Some(sign * number) } else { None })
+        let mut steps: Vec<f64> = (list.items.iter())
+            .filter_map(|item| if let Some(Value::Number(number)) = item.known() { Some(sign * number) } else { None })
             .collect();
         steps.sort_by(f64::total_cmp);
         steps.dedup();
@@ -120,7 +194,7 @@ impl Search {
         match (self, key) {
             (Self::Exact { wildcards: true }, Scalar::Known(Value::Text(text))) if has_wildcards(text) => None,
             (_, Scalar::Known(key @ (Value::Blank | Value::Error(_)))) => {
-                Some(algebra.term(self.among_known(key, [].iter())))
+                Some(algebra.term(self.scan(key, std::iter::empty(), &forgiving_order)))
             }
             (Self::Exact { .. }, _) => {
                 let first = items.iter().enumerate().rev().fold(
@@ -144,6 +218,24 @@ impl Search {
             (Self::Nearest(_), _) => None,
         }
     }
+}
+
+fn is_same_kind(a: &Value, b: &Value) -> bool {
+    discriminant(a) == discriminant(b)
+}
+
+fn found_at(position: Option<usize>) -> Result<f64, ErrorKind> {
+    position.map(|position| position as f64).ok_or(ErrorKind::NotAvailable)
+}
+
+/// The last item that is not past the key. It halves at the same places as Excel, which shows in an unsorted list.
+fn last_before<T: Copy>(items: &[T], is_past: impl Fn(&T) -> bool) -> Option<T> {
+    let (mut low, mut high) = (0, items.len());
+    while low < high {
+        let middle = (low + high - 1) / 2;
+        if is_past(&items[middle]) { high = middle } else { low = middle + 1 }
+    }
+    low.checked_sub(1).map(|last| items[last])
 }
 
 fn has_wildcards(text: &Arc<str>) -> bool {

@@ -1,11 +1,13 @@
 //! Spread, correlation and order.
 
+use std::rc::Rc;
+
 use super::Body::Number;
 use super::Entry;
 use super::aggregate::{Fold, Tally};
 use super::matrix::pairs;
-use crate::formula::algebra::Term;
-use crate::formula::engine::{Args, Operand};
+use crate::formula::algebra::{Raw, SHORT_LIST, Term};
+use crate::formula::engine::{Args, Operand, counts_around};
 use crate::workbook::ErrorKind;
 
 pub const FUNCTIONS: &[Entry] = &[
@@ -81,15 +83,34 @@ fn paired<'a>(args: &Args<'a>, result: fn(Moments<'a>) -> Term<'a>) -> Term<'a> 
     pairs(args).map_or_else(|kind| args.term(kind), |pairs| result(moments(pairs)))
 }
 
+/// Sorted ranges are kept, since `LARGE` and `SMALL` are filled down with one place in each row.
+const MOST_ORDERS: usize = 32;
+
 struct Sorted<'a> {
     /// Ascending. Items that turn out not to be numbers come last.
-    values: Vec<Term<'a>>,
+    values: Rc<[Raw]>,
     /// An error if any item is.
     count: Term<'a>,
 }
 
 impl<'a> Sorted<'a> {
     fn new(args: &Args<'a>, operands: &[Operand]) -> Self {
+        let [Operand::Area(area)] = operands else { return Self::afresh(args, operands) };
+        if let Some((values, count)) = args.frame.memory().orders.get(area) {
+            return Self { values: values.clone(), count: args.term(*count) };
+        }
+        let sorted = Self::afresh(args, operands);
+        if sorted.values.len() > SHORT_LIST && args.frame.is_sound() {
+            let orders = &mut args.frame.memory().orders;
+            if orders.len() == MOST_ORDERS {
+                orders.clear();
+            }
+            orders.insert(*area, (sorted.values.clone(), sorted.count.into()));
+        }
+        sorted
+    }
+
+    fn afresh(args: &Args<'a>, operands: &[Operand]) -> Self {
         let samples = samples(args, operands);
         let count = args.frame.algebra.sum(samples.iter().map(|sample| sample.value.replaced_by(0.0) + sample.count));
         let largest = total(args, Fold::Max, samples.iter().copied()).value;
@@ -99,16 +120,21 @@ impl<'a> Sorted<'a> {
                 known.sort_by(f64::total_cmp);
                 values = known.into_iter().map(|number| args.term(number)).collect();
             }
+            None if args.frame.make_room(values.len(), (values.len().ilog2() as usize).pow(2)).is_err() => {}
             None => merge_exchange(&mut values),
         }
-        Self { values, count }
+        Self { values: values.into_iter().map(Raw::from).collect(), count }
     }
 
     /// Counted from 1.
     fn at(&self, place: Term<'a>) -> Term<'a> {
+        let term = |raw: Raw| place.algebra.term(raw);
         let value = match place.known() {
-            Some(known) => self.values.get((known as usize).wrapping_sub(1)).copied().unwrap_or(place),
-            None => (place - 1.0).max(0.0).min(self.values.len() as f64 - 1.0).pick(&self.values),
+            Some(known) => self.values.get((known as usize).wrapping_sub(1)).map_or(place, |&raw| term(raw)),
+            None => {
+                let values: Vec<Term> = self.values.iter().copied().map(term).collect();
+                (place - 1.0).max(0.0).min(values.len() as f64 - 1.0).pick(&values)
+            }
         };
         self.count.below(place).or(place.below(1.0)).select(ErrorKind::Num, value)
     }
@@ -141,7 +167,22 @@ fn median<'a>(args: &Args<'a>) -> Term<'a> {
     (sorted.at(middle.floor()) + sorted.at(middle.ceiling())) / 2.0
 }
 
+/// The rank of a known number among many that are known.
+fn rank_by_index<'a>(args: &Args<'a>) -> Option<Term<'a>> {
+    let number = args.number(0).known().filter(|number| number.is_finite())?;
+    let pieces = args.frame.indexed(args.get(1))?;
+    if pieces.iter().any(|piece| piece.index.has_errors) {
+        return None;
+    }
+    let [below, equal, above] = counts_around(&pieces, number)?;
+    let ahead = args.number(2).truth().select(below, above);
+    Some(if equal > 0.0 { ahead + 1.0 } else { args.term(ErrorKind::NotAvailable) })
+}
+
 fn rank<'a>(args: &Args<'a>) -> Term<'a> {
+    if let Some(rank) = rank_by_index(args) {
+        return rank;
+    }
     let (x, ascending, samples) = (args.number(0), args.number(2).truth(), samples(args, &args.items[1..2]));
     let ahead =
         samples.iter().map(|other| ascending.select(other.value.below(x), other.value.above(x)).and(other.count));

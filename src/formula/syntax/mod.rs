@@ -12,12 +12,15 @@ use rustc_hash::FxHashMap;
 pub use tree::{Comparison, Expression, Operator, Tree};
 
 use super::fault::{Fault, FaultKind};
+use crate::formula::Clock;
 use crate::workbook::{CellId, FormulaKind, Workbook};
 
 type Parsed = OnceLock<Result<Tree, FaultKind>>;
 
 pub struct Formulas<'a> {
     pub workbook: &'a Workbook,
+    /// The clock that each engine starts with.
+    pub clock: Option<Clock>,
     /// By sheet, then by position in its formulas.
     cells: Vec<Vec<Parsed>>,
     /// By scope and name in capitals: the text, and its tree.
@@ -37,6 +40,7 @@ impl<'a> Formulas<'a> {
         let unparsed = |count| std::iter::repeat_with(OnceLock::new).take(count).collect();
         Self {
             workbook,
+            clock: None,
             cells: workbook.sheets.iter().map(|sheet| unparsed(sheet.formulas.len())).collect(),
             names: tables.chain(names).collect(),
             widths: vec![OnceLock::new(); workbook.sheets.len()],
