@@ -15,6 +15,9 @@
 //! solved.save(copy)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Workbook::from_bytes`] and [`Solved::to_bytes`] do the same without files, and [`HtmlReport`] makes a web page.
+//! The default feature `cli` only builds the command, so a library's user can turn it off.
 
 mod formula;
 mod graph;
@@ -33,5 +36,5 @@ mod workbook;
 pub use model::Doubt;
 pub use options::{Goal, Method, Options, Progress, ProgressHandler, Source};
 pub use outcome::{Outcome, Status};
-pub use report::{Choice, printable};
-pub use run::{Error, Solved, Workbook};
+pub use report::{Choice, Constraint, HtmlReport, printable};
+pub use run::{Error, ErrorKind, Solved, Workbook, write_file};

@@ -1,9 +1,7 @@
 //! Charts in the samples' look.
 
 use anyhow::Result;
-use rust_xlsxwriter::{
-    Chart, ChartFont, ChartLegendPosition, ChartLine, ChartMarker, ChartMarkerType, ChartSolidFill, ChartType,
-};
+use rust_xlsxwriter::{Chart, ChartFont, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType};
 
 use super::reference::{corners, position};
 use super::sheet::Sheet;
@@ -29,8 +27,8 @@ impl Sheet {
             fill.set_color(colour);
             match kind {
                 ChartType::Line => added.set_format(ChartLine::new().set_color(colour).set_width(2)),
-                ChartType::Scatter => added
-                    .set_marker(ChartMarker::new().set_type(ChartMarkerType::Circle).set_size(9).set_format(&mut fill)),
+                // Its markers stay automatic. rust_xlsxwriter would put any others where the file format forbids them.
+                ChartType::Scatter => added,
                 _ => added.set_format(&mut fill).set_gap(60),
             };
         }

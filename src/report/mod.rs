@@ -1,11 +1,13 @@
-//! Outcomes as terminal text, as JSON and as the report sheet.
+//! Outcomes as terminal text, as JSON, as the report sheet and as a web page.
 //!
-//! `content` decides what is said, as the tables and lists of `block`. `terminal` and `sheet` lay those out.
+//! `content` decides what is said, as the tables and lists of `block`. `terminal`, `sheet` and `html` lay those out.
 
 mod block;
 mod content;
 mod getters;
+mod html;
 mod json;
+mod limits;
 mod sheet;
 mod terminal;
 #[cfg(test)]
@@ -14,5 +16,7 @@ mod text;
 mod words;
 
 pub use getters::Choice;
+pub use html::HtmlReport;
+pub use limits::Constraint;
 pub use sheet::sheet;
 pub use text::{listed, number, printable};

@@ -1,59 +1,45 @@
 //! The library's face: open a workbook, check or solve its models, save the solved copy.
 
 mod describe;
+mod error;
 mod explain;
+mod files;
 mod one_model;
 mod refresh;
 mod requests;
 mod samples;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::formula::{Contents, Formulas};
 use crate::graph::Sampling;
 use crate::model::{self, Model, ModelError};
 use crate::options::Options;
 use crate::outcome::{Outcome, Status};
-use crate::report;
 use crate::workbook::{self, Edits, Package, REPORT_SHEET};
+pub use error::{Error, ErrorKind};
+pub use files::write_file;
 use one_model::Answered;
 use requests::Requests;
 
 /// Room for the deepest formula that is accepted.
 const STACK_SIZE: usize = 16 << 20;
 
-/// Why a whole workbook is unusable, or its copy cannot be written: a sentence with the way out.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
-impl Error {
-    fn of(cause: impl std::fmt::Display) -> Self {
-        Self(cause.to_string())
-    }
-}
-
 /// A workbook in memory. Its file is never changed.
 pub struct Workbook {
-    path: PathBuf,
+    /// `None` if it came as bytes.
+    path: Option<PathBuf>,
     book: workbook::Workbook,
     package: Package,
 }
 
 impl Workbook {
-    /// Reads an `.xlsx` or `.xlsm` file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let (book, package) = workbook::open(path).map_err(Error::of)?;
-        Ok(Self { path: path.canonicalize().unwrap_or(path.into()), book, package })
-    }
-
     /// Reads the models and chooses their methods, without solving.
     pub fn check(&self, options: &Options) -> Result<Vec<Outcome>, Error> {
         on_threads(options, || {
             let formulas = Formulas::new(&self.book);
-            let found = model::find(&formulas, options, true).map_err(Error::of)?;
+            let found = model::find(&formulas, options, true).map_err(Error::of_model)?;
             let check = |model| {
                 each(&formulas, model, options, |model| one_model::check(&formulas, model, &found.contents, options))
             };
@@ -69,8 +55,8 @@ impl Workbook {
     pub fn solve(&self, options: &Options) -> Result<Solved<'_>, Error> {
         on_threads(options, || {
             let formulas = Formulas::new(&self.book);
-            let found = model::find(&formulas, options, false).map_err(Error::of)?;
-            let requests = Requests::new(&formulas, &found, options).map_err(Error::of)?;
+            let found = model::find(&formulas, options, false).map_err(Error::of_model)?;
+            let requests = Requests::new(&formulas, &found, options).map_err(Error::of_model)?;
             let (mut contents, mut outcomes, mut answered) = (found.contents.clone(), Vec::new(), Vec::new());
             for model in &found.models {
                 let position = outcomes.len();
@@ -102,7 +88,15 @@ impl Workbook {
     }
 
     fn with_workbook_warnings(&self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
-        if let Some(first) = outcomes.first_mut().filter(|_| self.package.replaces_unrecognised_sheet()) {
+        let Some(first) = outcomes.first_mut() else { return outcomes };
+        if self.package.is_signed() {
+            first.warnings.push(
+                "The workbook's digital signature does not hold for the solved copy, where Excel will call it invalid. \
+                 Sign the copy again if you need one."
+                    .into(),
+            );
+        }
+        if self.package.replaces_unrecognised_sheet() {
             first.warnings.push(format!(
                 "The sheet \"{REPORT_SHEET}\" is replaced in the solved copy. Rename it if it is your own."
             ));
@@ -114,7 +108,9 @@ impl Workbook {
 /// Runs a task on a pool of the threads that were asked for.
 fn on_threads<T: Send>(options: &Options, task: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0)).stack_size(STACK_SIZE).build();
-    pool.map_err(|cause| Error(format!("No threads could be started ({cause}). Try --threads 1.")))?.install(task)
+    let refusal =
+        |cause| Error::new(ErrorKind::Internal, format!("No threads could be started ({cause}). Try --threads 1."));
+    pool.map_err(refusal)?.install(task)
 }
 
 /// One model's outcome. Whatever goes wrong in it, even a panic in a solver, costs that model alone.
@@ -152,21 +148,5 @@ impl Solved<'_> {
     /// One per model.
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
-    }
-
-    /// Writes the solved copy, whole or not at all. Refuses to write over the input.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        if path.canonicalize().is_ok_and(|path| path == self.workbook.path) {
-            return Err(Error(format!(
-                "{} is the input, which is never changed. Choose another name for the copy.",
-                path.display()
-            )));
-        }
-        let report =
-            report::sheet(&self.outcomes).map_err(|cause| Error(format!("The report could not be made: {cause}")))?;
-        let edits = Edits { values: self.edits.values.clone(), cached: self.edits.cached.clone(), report };
-        let copy = self.workbook.package.patched(&edits).map_err(Error::of)?;
-        workbook::write_atomically(path, &copy).map_err(Error::of)
     }
 }

@@ -13,10 +13,8 @@ use std::sync::Arc;
 
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};
 pub use package::Package;
-pub use patch::{Edits, write_atomically};
-pub use read::open;
-#[cfg(any(test, feature = "internals"))]
-pub use read::{ReadError, from_bytes};
+pub use patch::{Edits, WriteError, write_atomically};
+pub use read::{ReadError, from_bytes, open};
 pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, StyleRun, Validation, ValidationKind, ValidationOperator};
 pub use value::{ErrorKind, Value};
 

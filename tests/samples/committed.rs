@@ -1,22 +1,10 @@
 //! The committed samples are what their builders write.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
-use std::io::{Cursor, read_to_string};
 
-use super::support::folder;
+use super::support::{folder, parts};
 use crate::{builders, kit};
-
-/// The unpacked parts, since the zip container itself differs between systems.
-fn parts(package: Vec<u8>) -> BTreeMap<String, String> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(package)).unwrap();
-    let indices = 0..archive.len();
-    let part = |index| {
-        let file = archive.by_index(index).unwrap();
-        (String::from_utf8(file.name_raw().to_vec()).unwrap(), read_to_string(file).unwrap())
-    };
-    indices.map(part).collect()
-}
 
 #[test]
 fn committed_workbooks_match_their_builders() {

@@ -5,6 +5,7 @@ mod blank;
 mod colony;
 mod committed;
 mod features;
+mod file_format;
 mod libreoffice;
 mod methods;
 mod puzzles;

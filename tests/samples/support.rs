@@ -1,6 +1,8 @@
 //! Runs the `sheetsolve` binary on a copy of a sample, and reads its JSON.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::io::{Cursor, read_to_string};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -12,6 +14,17 @@ pub struct Model(pub Value);
 /// Where the samples are.
 pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("sample-workbooks")
+}
+
+/// The unpacked parts, since the zip container itself differs between systems.
+pub fn parts(package: Vec<u8>) -> BTreeMap<String, String> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(package)).unwrap();
+    let indices = 0..archive.len();
+    let part = |index| {
+        let file = archive.by_index(index).unwrap();
+        (String::from_utf8(file.name_raw().to_vec()).unwrap(), read_to_string(file).unwrap())
+    };
+    indices.map(part).collect()
 }
 
 /// Solves `sample-workbooks/SAMPLE.xlsx` in a temporary folder, and returns its models, of which there must be `COUNT`.

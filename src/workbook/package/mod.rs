@@ -15,7 +15,7 @@ use super::{REPORT_SHEET, same_name};
 
 pub const CONTENT_TYPES: &str = "[Content_Types].xml";
 
-/// The code name of a report sheet. Excel keeps it, so it tells a report from a user's sheet of the same name.
+/// How the code name of a report starts. Excel keeps it, so it tells a report from a user's sheet of the same name.
 pub const REPORT_CODE_NAME: &str = "SolveReport";
 
 /// A workbook's file, held in memory so that a later change on disk does no harm.
@@ -93,9 +93,16 @@ impl Package {
     pub fn replaces_unrecognised_sheet(&self) -> bool {
         let is_report = |tab: &Tab| {
             let sheet = self.archive.document(tab.worksheet()?).ok()?;
-            Some(sheet.root().child("sheetPr")?.attribute("codeName")? == REPORT_CODE_NAME)
+            Some(code_name(sheet.root().child("sheetPr")?)?.starts_with(REPORT_CODE_NAME))
         };
         self.earlier_report().is_some_and(|index| is_report(&self.tabs[index]) != Some(true))
+    }
+
+    /// Whether the file has a digital signature, which holds for no copy that differs from it.
+    pub fn is_signed(&self) -> bool {
+        let links = self.archive.relationships("").unwrap_or_default();
+        let has_signature = |origin| self.archive.relationships(origin).is_ok_and(|signatures| !signatures.is_empty());
+        self.archive.linked(&links, "origin").any(has_signature)
     }
 }
 
@@ -104,6 +111,11 @@ impl Tab {
     pub fn worksheet(&self) -> Option<&str> {
         self.link.as_ref().filter(|link| link.kind == "worksheet").map(|link| link.part.as_str())
     }
+}
+
+/// The name by which macros know a workbook or a sheet, from its settings.
+pub fn code_name(settings: Element<'_>) -> Option<String> {
+    settings.attribute("codeName").map(String::from)
 }
 
 /// The part that an Office file starts from.

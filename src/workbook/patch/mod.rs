@@ -10,6 +10,7 @@ mod properties;
 mod report;
 mod save;
 mod splice;
+mod staging;
 mod styles;
 mod tabs;
 
@@ -26,7 +27,7 @@ use splice::Splice;
 use styles::StyleMap;
 use tabs::Tabs;
 
-use super::package::{Damage, Document, Package, folder_and_file};
+use super::package::{Damage, Document, Package, code_name, folder_and_file};
 use super::{CellId, Value};
 
 /// How the copy differs from the original.
@@ -62,6 +63,7 @@ impl Package {
             tabs: Tabs::new(self, workbook.root()),
             draft: Draft::new(&self.archive),
             links: Links::new(self, dialect)?,
+            code_names: workbook.root().child("workbookPr").and_then(code_name).into_iter().collect(),
         };
         patcher.edit_sheets(edits)?;
         patcher.remove_earlier_report()?;
@@ -80,6 +82,8 @@ struct Patcher<'a> {
     tabs: Tabs<'a>,
     draft: Draft<'a>,
     links: Links,
+    /// Of the workbook and the sheets that stay.
+    code_names: Vec<String>,
 }
 
 impl Patcher<'_> {
@@ -92,6 +96,7 @@ impl Patcher<'_> {
             }
             let Some(link) = &tab.link else { continue };
             let sheet = self.package.archive.document(&link.part)?;
+            self.code_names.extend(sheet.root().child("sheetPr").and_then(code_name));
             let mut splice = Splice::new(&sheet);
             tabs::select(&mut splice, sheet.root(), self.tabs.is_active(index));
             if !changes.is_empty() {
@@ -124,7 +129,8 @@ impl Patcher<'_> {
     fn add_report(&mut self, report: &Report, workbook: &Document) -> Result<(), Damage> {
         let styles = self.merge_styles(report)?;
         let selected = self.package.earlier_report().is_some_and(|index| self.tabs.is_active(index));
-        let part = report.add_to(&mut self.draft, self.folder, &styles, selected)?;
+        let code_name = report::free_code_name(&self.code_names);
+        let part = report.add_to(&mut self.draft, self.folder, &styles, selected, &code_name)?;
         let link_id = self.links.add("worksheet", &part[self.folder.len()..]);
 
         let mut splice = Splice::new(workbook);

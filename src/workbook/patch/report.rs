@@ -44,7 +44,14 @@ impl Report {
     }
 
     /// Adds the sheet under the folder of the workbook's part, and gives the name of the sheet's part.
-    pub fn add_to(&self, draft: &mut Draft, folder: &str, styles: &StyleMap, selected: bool) -> Result<String, Damage> {
+    pub fn add_to(
+        &self,
+        draft: &mut Draft,
+        folder: &str,
+        styles: &StyleMap,
+        selected: bool,
+        code_name: &str,
+    ) -> Result<String, Damage> {
         let source = self.package.tabs[0].worksheet().unwrap_or_default();
         let sheet = self.document(source)?;
         let mut splice = Splice::new(&sheet);
@@ -52,10 +59,8 @@ impl Report {
         restyle(&mut splice, sheet.root(), styles);
         super::tabs::select(&mut splice, sheet.root(), selected);
         match sheet.root().child("sheetPr") {
-            Some(settings) => splice.set_attribute(settings, "codeName", REPORT_CODE_NAME),
-            None => {
-                splice.insert(sheet.root().inside_span().start, format!("<sheetPr codeName=\"{REPORT_CODE_NAME}\"/>"))
-            }
+            Some(settings) => splice.set_attribute(settings, "codeName", code_name),
+            None => splice.insert(sheet.root().inside_span().start, format!("<sheetPr codeName=\"{code_name}\"/>")),
         }
         let part = draft.reserve(&format!("{folder}worksheets/report"), "spreadsheetml.worksheet");
         draft.put(&part, splice.finish());
@@ -103,6 +108,13 @@ impl Report {
         draft.put(&relationships_part(part), splice.finish());
         Ok(())
     }
+}
+
+/// An earlier report that was renamed to keep it still has its code name, and no two sheets may share one.
+pub fn free_code_name(taken: &[String]) -> String {
+    let numbered = (2_usize..).map(|number| format!("{REPORT_CODE_NAME}{number}"));
+    let mut names = std::iter::once(REPORT_CODE_NAME.to_owned()).chain(numbered);
+    names.find(|name| !taken.iter().any(|other| other.eq_ignore_ascii_case(name))).unwrap_or_default()
 }
 
 fn rows(sheet: Element<'_>) -> impl Iterator<Item = Element<'_>> {

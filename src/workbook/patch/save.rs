@@ -1,34 +1,27 @@
 //! Puts a file on disk whole or not at all.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use super::WriteError;
+use super::{WriteError, staging};
 
-/// Writes beside the path and then renames, so that a failure leaves an earlier file as it was.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+const WINDOWS_SHARING_VIOLATION: i32 = 32;
+
+/// Writes beside the path and then renames, so that a failure leaves an earlier file as it was. The file is no more
+/// readable to others than the `source` of what it holds.
+pub fn write_atomically(path: &Path, bytes: &[u8], source: Option<&Path>) -> Result<(), WriteError> {
     if path.is_dir() {
         return Err(WriteError::IsFolder(path.to_owned()));
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let refusal = |error| explain(path, error);
-    // Opened by hand, because tempfile's own files can be read by their owner only.
-    let mut file = tempfile::Builder::new()
-        .prefix(".sheetsolve-")
-        .suffix(".tmp")
-        .make_in(folder, |name| File::create_new(name))
-        .map_err(refusal)?;
-    file.as_file_mut().write_all(bytes).and_then(|()| file.as_file().sync_all()).map_err(refusal)?;
-    file.into_temp_path().persist(path).map_err(|failure| {
+    let staged = staging::stage(folder, bytes, source).map_err(|error| explain(path, error))?;
+    staged.persist(path).map(drop).map_err(|failure| {
         // The folder has just taken a file, so it is the earlier output that resists.
         let in_use = matches!(failure.error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
             || cfg!(windows) && failure.error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION);
-        if in_use { WriteError::InUse(path.to_owned()) } else { refusal(failure.error) }
+        if in_use { WriteError::InUse(path.to_owned()) } else { explain(path, failure.error) }
     })
 }
-
-const WINDOWS_SHARING_VIOLATION: i32 = 32;
 
 fn explain(path: &Path, error: io::Error) -> WriteError {
     let path = path.to_owned();
@@ -50,8 +43,8 @@ mod tests {
     fn an_earlier_file_is_replaced_and_nothing_else_is_left() {
         let folder = tempfile::tempdir().unwrap();
         let (path, ordinary) = (folder.path().join("a.solved.xlsx"), folder.path().join("ordinary"));
-        write_atomically(&path, b"a long first answer").unwrap();
-        write_atomically(&path, b"second").unwrap();
+        write_atomically(&path, b"a long first answer", None).unwrap();
+        write_atomically(&path, b"second", None).unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"second");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
         fs::write(&ordinary, "").unwrap();
@@ -61,9 +54,9 @@ mod tests {
     #[test]
     fn each_obstacle_is_named() {
         let folder = tempfile::tempdir().unwrap();
-        let missing = write_atomically(&folder.path().join("no/a.xlsx"), b"").unwrap_err().to_string();
+        let missing = write_atomically(&folder.path().join("no/a.xlsx"), b"", None).unwrap_err().to_string();
         assert!(missing.contains("a.xlsx cannot be written, because its folder does not exist"), "{missing}");
-        assert!(matches!(write_atomically(folder.path(), b""), Err(WriteError::IsFolder(_))));
+        assert!(matches!(write_atomically(folder.path(), b"", None), Err(WriteError::IsFolder(_))));
         let explained = |kind: ErrorKind| explain(Path::new("a.xlsx"), kind.into());
         assert!(matches!(explained(ErrorKind::StorageFull), WriteError::DiskFull(_)));
         assert!(matches!(explained(ErrorKind::PermissionDenied), WriteError::ReadOnlyFolder(_)));

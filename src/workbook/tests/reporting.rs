@@ -99,3 +99,14 @@ fn a_strict_workbook_stays_strict() {
         assert!(!text.replace("/package/2006/", "").contains("/2006/"), "{part}: {text}");
     }
 }
+
+#[test]
+fn a_report_that_was_renamed_to_keep_it_shares_no_code_name_with_the_new_one() {
+    let edits = report_with_charts(0);
+    let kept = Parts::with_rows("").patched(&edits).edit(WORKBOOK, REPORT_SHEET, "Kept");
+    let copy = kept.patched(&edits);
+    copy.assert_has(REPORT, r#"codeName="SolveReport""#);
+    copy.assert_has("xl/worksheets/report2.xml", r#"codeName="SolveReport2""#);
+    assert!(!from_bytes(copy.bytes()).unwrap().1.replaces_unrecognised_sheet());
+    assert_eq!(copy.patched(&edits), copy);
+}

@@ -1,0 +1,128 @@
+//! The report as one web page, which needs no network and no other file.
+
+mod changes;
+mod chart;
+mod scale;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::{self, Formatter};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::block::{Block, Tone};
+use super::content::{self, Medium};
+use super::{text, words};
+use crate::outcome::Outcome;
+
+/// A workbook's report as a web page. `to_string` gives the HTML.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct HtmlReport<'a> {
+    /// The workbook's name.
+    pub title: &'a str,
+    /// One per model.
+    pub outcomes: &'a [Outcome],
+    /// Those of an earlier solve. The page says what has changed since.
+    pub earlier: &'a [Outcome],
+    /// Why the workbook is unusable.
+    pub error: Option<&'a str>,
+    /// Sentences for the top of the page.
+    pub notices: &'a [String],
+    /// When the page was made. With a time, an open page loads itself again once its file holds another.
+    pub live_since: Option<SystemTime>,
+}
+
+impl<'a> HtmlReport<'a> {
+    /// A page that stands still.
+    pub fn new(title: &'a str, outcomes: &'a [Outcome]) -> Self {
+        Self { title, outcomes, earlier: &[], error: None, notices: &[], live_since: None }
+    }
+
+    fn write_head(&self, out: &mut Formatter) -> fmt::Result {
+        writeln!(out, "<head>\n<meta charset=\"utf-8\">")?;
+        if let Some(time) = self.live_since {
+            let milliseconds = time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64() * 1000.0;
+            writeln!(out, "<script data-written=\"{milliseconds}\">\n{}</script>", include_str!("reload.js"))?;
+        }
+        writeln!(out, r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#)?;
+        writeln!(out, "<title>{}</title>", escaped(self.title))?;
+        writeln!(out, "<style>\n{}</style>\n</head>", include_str!("page.css"))
+    }
+
+    fn write_body(&self, out: &mut Formatter) -> fmt::Result {
+        writeln!(out, "<body>\n<h1>{}</h1>", escaped(self.title))?;
+        if self.live_since.is_some() {
+            let promise = "While sheetsolve is watching, this page follows each save.";
+            writeln!(out, r#"<p class="quiet">Updated <time></time>. {promise}</p>"#)?;
+        }
+        for notice in self.notices {
+            writeln!(out, r#"<p class="notice">{}</p>"#, escaped(notice))?;
+        }
+        if let Some(error) = self.error {
+            write_banner(out, Tone::Bad, "Error", error)?;
+        }
+        if self.outcomes.len() > 1 {
+            table::write(out, &content::overview(self.outcomes))?;
+        }
+        for (outcome, earlier) in changes::paired(self.outcomes, self.earlier) {
+            write_model(out, outcome, earlier)?;
+        }
+        writeln!(out, "</body>")
+    }
+}
+
+impl fmt::Display for HtmlReport<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">")?;
+        self.write_head(out)?;
+        self.write_body(out)?;
+        writeln!(out, "</html>")
+    }
+}
+
+fn write_model(out: &mut Formatter, outcome: &Outcome, earlier: Option<&Outcome>) -> fmt::Result {
+    writeln!(out, "<section>\n<h2>{}</h2>", escaped(&outcome.sheet))?;
+    let (status, sentence) = outcome.verdict();
+    let rider = outcome.reservation().or(outcome.uniqueness().map(String::from)).unwrap_or_default();
+    write_banner(out, words::tone(outcome), status, &format!("{sentence} {rider}"))?;
+    let mut blocks = content::blocks(outcome, Medium::Sheet);
+    if let Some(changes) = earlier.and_then(|earlier| changes::block(outcome, earlier)) {
+        // Doubts stay first.
+        let position = usize::from(!outcome.doubts.is_empty()).min(blocks.len());
+        blocks.insert(position, changes);
+    }
+    blocks.iter().try_for_each(|block| write_block(out, block))?;
+    writeln!(out, "</section>")
+}
+
+fn write_banner(out: &mut Formatter, tone: Tone, status: &str, sentence: &str) -> fmt::Result {
+    writeln!(out, r#"<p class="banner {}"><strong>{status}:</strong> {}</p>"#, class(tone), escaped(sentence))
+}
+
+fn write_block(out: &mut Formatter, block: &Block) -> fmt::Result {
+    match block {
+        Block::Table(table) => table::write(out, table),
+        Block::List(list) => {
+            writeln!(out, "<h3>{}</h3>\n<ul class=\"{}\">", escaped(list.title), class(list.tone))?;
+            list.sentences.iter().try_for_each(|sentence| writeln!(out, "<li>{}</li>", escaped(sentence)))?;
+            writeln!(out, "</ul>")
+        }
+    }
+}
+
+fn class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Plain => "plain",
+        Tone::Quiet => "quiet",
+        Tone::Strong => "strong",
+        Tone::Good => "good",
+        Tone::Caution => "caution",
+        Tone::Bad => "bad",
+    }
+}
+
+/// All text outside the charts leaves through here.
+fn escaped(text: &str) -> String {
+    quick_xml::escape::escape(text::one_line(text, usize::MAX)).into_owned()
+}

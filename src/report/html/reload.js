@@ -1,0 +1,24 @@
+// A page that was opened as a file may not fetch, so it looks at its own file through a hidden frame. The copy in
+// the frame only tells when it was written. Reloading no more than needed keeps the reader's place and selection.
+{
+  const written = document.currentScript.dataset.written;
+  if (location.search.startsWith("?look=")) {
+    parent.postMessage(written, "*");
+    stop();
+  } else {
+    let frame;
+    const look = () => {
+      // A new frame each time, since sending one to a new address would add to the history.
+      frame?.remove();
+      frame = Object.assign(document.createElement("iframe"), { hidden: true, src: `?look=${Date.now()}` });
+      document.body.append(frame);
+    };
+    addEventListener("message", (event) => {
+      if (event.source === frame?.contentWindow && event.data !== written) location.reload();
+    });
+    addEventListener("DOMContentLoaded", () => {
+      document.querySelector("time").textContent = new Date(Number(written)).toLocaleString();
+      setInterval(look, 700);
+    });
+  }
+}
