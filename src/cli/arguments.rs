@@ -16,19 +16,19 @@ Colour the cells to decide yellow and the target orange, and put \"maximise\" or
 Write each limit as three cells, such as 42 | <= | 50, or as a green TRUE/FALSE formula. A model saved by Excel's \
 Solver works as it is. The answer goes into a copy of the workbook; the original is never changed.";
 
-const EXAMPLES: &str = "Examples:
+/// Quoted so that they work alike in cmd, PowerShell and sh.
+const EXAMPLES: &str = r#"Examples:
   sheetsolve new supertank                       write a sample workbook
   sheetsolve supertank.xlsx                      solve it into supertank.solved.xlsx
   sheetsolve check supertank.xlsx                show the model as understood
   sheetsolve supertank.xlsx --alternatives 5     list the five best answers
-  sheetsolve model.xlsx --sweep E14=40..60:5     solve again for each value of E14
-  sheetsolve --watch balance                     solve whatever is saved in a folder
-  sheetsolve plain.xlsx --target C14 --maximize --decide 'B2:B6=0-5,whole' --rule 'C9<=50'
+  sheetsolve model.xlsx --sweep "E14=40..60:5"   solve again for each value of E14
+  sheetsolve --watch balance --html --open       follow each save in a folder, in a browser
+  sheetsolve plain.xlsx --target C14 --maximize --decide "B2:B6=0-5,whole" --rule "C9<=50"
 
 CELL is B4, Sheet!B4, a defined name or a unique label.
 
-Exit codes: 0 every model has an answer; 1 some model has none; 2 a file, a model or the command line is unusable; \
-130 stopped by Ctrl-C.";
+Exit codes: 0 every model has an answer; 1 some model has none; 2 a file, a model or the command line is unusable; 130 stopped by Ctrl-C."#;
 
 #[derive(Parser)]
 #[command(version, about, long_about = ABOUT, after_help = EXAMPLES, max_term_width = 120)]
@@ -73,12 +73,18 @@ pub struct Solve {
     /// Keep running, and solve each workbook that is dropped into or saved in the folders
     #[arg(long)]
     pub watch: bool,
+    /// Also write the report as a web page, NAME.report.html; under --watch it follows each save
+    #[arg(long)]
+    pub html: bool,
+    /// Open the page, or without --html the solved copy
+    #[arg(long)]
+    pub open: bool,
 }
 
 /// The flags that solving and checking share.
 #[derive(Args)]
 pub struct Common {
-    /// Workbooks (.xlsx, .xlsm), or folders of them
+    /// Workbooks (.xlsx, .xlsm), folders of them, or wildcards
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
     /// Print one line of JSON per workbook
@@ -87,6 +93,9 @@ pub struct Common {
     /// Print only what went wrong
     #[arg(short, long)]
     pub quiet: bool,
+    /// Log how each model is solved to standard error
+    #[arg(short, long)]
+    pub verbose: bool,
     #[command(flatten, next_help_heading = "Model")]
     model: ModelFlags,
     #[command(flatten, next_help_heading = "Studies")]
@@ -115,10 +124,10 @@ struct ModelFlags {
     /// Make the target this value
     #[arg(long, value_name = "N", group = "goal", allow_hyphen_values = true, value_parser = finite)]
     aim_for: Option<f64>,
-    /// Cells to decide, such as 'B2:B6=0-5,whole'; repeatable
+    /// Cells to decide, such as "B2:B6=0-5,whole"; repeatable
     #[arg(long, value_name = "RANGE[=DOMAIN]")]
     decide: Vec<String>,
-    /// A formula that must be TRUE, such as 'C9<=50'; repeatable
+    /// A formula that must be TRUE, such as "C9<=50"; repeatable
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     rule: Vec<String>,
     /// Give an input a new value, which the solved copy holds; repeatable
@@ -134,7 +143,7 @@ struct ModelFlags {
 
 #[derive(Args)]
 struct StudyFlags {
-    /// Solve again for each value, as in E14=40,50,60 or E14=40..60:5; twice for a grid
+    /// Solve again for each value, as in "E14=40,50,60" or "E14=40..60:5"; twice for a grid
     #[arg(long, value_name = "CELL=VALUES")]
     sweep: Vec<String>,
     /// List the N best distinct answers

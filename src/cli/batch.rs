@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use sheetsolve::Options;
@@ -13,13 +14,21 @@ use super::progress::ProgressLine;
 
 /// Deeply nested formulas need more than a thread's default.
 const STACK_BYTES: usize = 16 << 20;
+const TICK: Duration = Duration::from_millis(200);
+
+pub enum Event {
+    Done(Box<Done>),
+    /// Nothing has finished for a moment.
+    Tick,
+}
 
 /// After an interrupt no further job starts.
-pub fn run<'a>(
-    jobs: &'a [Job],
+pub fn run(
+    jobs: &[Job],
     options: &Options,
     progress: &ProgressLine,
-    mut take: impl FnMut(Done<'a>),
+    perform: fn(&Job, &Options) -> Done,
+    mut take: impl FnMut(Event),
 ) -> Result<()> {
     let threads = options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
     let workers = threads.min(jobs.len()).max(1);
@@ -31,7 +40,7 @@ pub fn run<'a>(
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(job) = jobs.get(index) else { break };
             options.on_progress = progress.begin(&job.input);
-            let done = job.run(&options);
+            let done = Box::new(perform(job, &options));
             progress.advance();
             if results.send((index, done)).is_err() {
                 break;
@@ -46,13 +55,16 @@ pub fn run<'a>(
             worker.context("A thread cannot be started; try a lower --threads")?;
         }
         let (mut early, mut due) = (HashMap::new(), 0);
-        for (index, done) in results {
-            early.insert(index, done);
+        loop {
+            match results.recv_timeout(TICK) {
+                Ok((index, done)) => drop(early.insert(index, done)),
+                Err(RecvTimeoutError::Timeout) => take(Event::Tick),
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
             while let Some(done) = early.remove(&due) {
-                take(done);
+                take(Event::Done(done));
                 due += 1;
             }
         }
-        Ok(())
     })
 }

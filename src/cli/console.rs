@@ -3,13 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use sheetsolve::{Outcome, printable};
+use sheetsolve::printable;
 
 use super::exit::Exit;
 use super::job::Done;
+use super::json;
 use super::progress::ProgressLine;
 use super::tally::Tally;
 
@@ -19,10 +21,13 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 /// Per model. The report sheet and the JSON have the rest.
 const MOST_WARNINGS: usize = 12;
 
+static HAS_GIVEN_MESSAGES: AtomicBool = AtomicBool::new(false);
+
 #[derive(Clone, Copy)]
 pub struct Format {
     pub json: bool,
     pub quiet: bool,
+    pub verbose: bool,
 }
 
 pub struct Console {
@@ -37,7 +42,7 @@ impl Console {
     pub fn new(format: Format) -> Self {
         Self {
             format,
-            progress: ProgressLine::new(!format.quiet),
+            progress: ProgressLine::new(!format.quiet && !format.verbose),
             has_printed: Cell::new(false),
             failure: RefCell::default(),
         }
@@ -63,11 +68,8 @@ impl Console {
     }
 
     pub fn show(&self, done: &Done) {
-        let name = shown(done.input);
+        let name = shown(&done.input);
         self.progress.aside(|| {
-            if self.format.json {
-                self.print(&json_line(Some(done.input), done.output, done.error.as_deref(), &done.outcomes));
-            }
             for outcome in done.outcomes.iter().filter(|_| self.is_prose()) {
                 let (doubts, warnings) = outcome.warnings().split_at(outcome.doubts().len());
                 if Exit::from(outcome.status()) != Exit::Unusable {
@@ -77,12 +79,28 @@ impl Console {
                 warn_of("warning", &name, warnings);
             }
             // In prose, a model without an answer has just explained itself.
-            for (exit, problem) in done.problems().filter(|(exit, _)| *exit == Exit::Unusable || !self.is_prose()) {
+            for (exit, problem) in done.model_problems().filter(|(exit, _)| *exit == Exit::Unusable || !self.is_prose())
+            {
                 let (style, kind) = if exit == Exit::Unusable { (ERROR, "error") } else { (WARNING, "no answer") };
                 message(style, kind, &format!("{name}: {problem}"));
             }
-            if let Some(output) = done.output.filter(|_| self.is_prose()) {
-                self.print_apart(&format!("Wrote {BOLD}{}{BOLD:#}\n", shown(output)));
+        });
+        self.show_files(done);
+    }
+
+    /// What was written, and what could not be.
+    pub fn show_files(&self, done: &Done) {
+        self.progress.aside(|| {
+            done.notices.iter().for_each(|notice| message(WARNING, "warning", notice));
+            if let Some(error) = &done.error {
+                message(ERROR, "error", &format!("{}: {error}", shown(&done.input)));
+            }
+            let written = done.output.iter().chain(&done.page).map(|file| format!("{BOLD}{}{BOLD:#}", shown(file)));
+            let written: Vec<String> = written.collect();
+            if self.format.json {
+                self.print(&json::line(done));
+            } else if self.is_prose() && !written.is_empty() {
+                self.print_apart(&format!("Wrote {}\n", written.join(" and ")));
             }
         });
     }
@@ -126,24 +144,6 @@ fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-fn json_line(workbook: Option<&Path>, output: Option<&Path>, error: Option<&str>, models: &[Outcome]) -> String {
-    let path = |path: Option<&Path>| serde_json::json!(path.map(Path::to_string_lossy));
-    let (workbook, output, error) = (path(workbook), path(output), serde_json::json!(error));
-    // An outcome holds nothing that JSON cannot.
-    let models = serde_json::to_string(models).unwrap_or_default();
-    let line = format!(r#"{{"workbook":{workbook},"output":{output},"error":{error},"models":{models}}}"#);
-    // JSON lets the upper control characters pass as they are, but a terminal would obey them.
-    let mut escaped = String::with_capacity(line.len() + 1);
-    for character in line.chars() {
-        if character.is_control() {
-            escaped += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped + "\n"
-}
-
 /// A reader that has gone away, as `head` does, is no failure.
 pub fn print(text: &str) -> Result<Exit> {
     let mut stdout = anstream::stdout().lock();
@@ -153,9 +153,15 @@ pub fn print(text: &str) -> Result<Exit> {
     }
 }
 
-fn message(style: Style, kind: &str, text: &str) {
+pub fn message(style: Style, kind: &str, text: &str) {
+    HAS_GIVEN_MESSAGES.store(true, Ordering::Relaxed);
     // There is nowhere to report a failure to write to standard error.
     let _ = anstream::stderr().write_all(format!("{style}{kind}:{style:#} {}\n", printable(text)).as_bytes());
+}
+
+#[cfg(windows)]
+pub fn has_given_messages() -> bool {
+    HAS_GIVEN_MESSAGES.load(Ordering::Relaxed)
 }
 
 /// Reports what stops the whole run.
@@ -179,7 +185,7 @@ pub fn usage(refusal: &clap::Error, json: bool) -> Exit {
 
 fn refuse(reason: &str, json: bool) -> Exit {
     if json {
-        let _ = print(&json_line(None, None, Some(reason), &[]));
+        let _ = print(&json::refusal(reason));
     }
     Exit::Unusable
 }

@@ -1,18 +1,22 @@
-//! One workbook, from its file to its solved copy.
+//! One workbook, from its file to its answers.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use sheetsolve::{Options, Outcome, Status, Workbook};
 
 use super::exit::Exit;
 
+#[derive(Clone)]
 pub struct Job {
     pub input: PathBuf,
     pub task: Task,
+    /// Where the report goes as a web page.
+    pub page: Option<PathBuf>,
 }
 
+#[derive(Clone)]
 pub enum Task {
     Check,
     /// Into this file.
@@ -22,41 +26,49 @@ pub enum Task {
 }
 
 /// What became of a [`Job`].
-pub struct Done<'a> {
-    pub input: &'a Path,
-    /// The copy, if it was written.
-    pub output: Option<&'a Path>,
-    /// Why the workbook is unusable, or its copy could not be written.
-    pub error: Option<String>,
+#[derive(Default)]
+pub struct Done {
+    pub input: PathBuf,
     pub outcomes: Vec<Outcome>,
+    /// Why the workbook is unusable, or a file could not be written.
+    pub error: Option<String>,
+    /// The solved copy, until it is written.
+    pub unwritten: Option<Vec<u8>>,
+    /// The files that were written.
+    pub output: Option<PathBuf>,
+    pub page: Option<PathBuf>,
+    /// Where the earlier copy went, if it held someone's edits.
+    pub kept: Option<PathBuf>,
+    /// Sentences on files that did not go the usual way.
+    pub notices: Vec<String>,
 }
 
 impl Job {
-    pub fn run(&self, options: &Options) -> Done<'_> {
-        let mut done = Done { input: &self.input, output: None, error: None, outcomes: Vec::new() };
+    pub fn output(&self) -> Option<&Path> {
+        if let Task::Solve(output) = &self.task { Some(output) } else { None }
+    }
+
+    /// Writes nothing.
+    pub fn run(&self, options: &Options) -> Done {
+        let mut done = Done { input: self.input.clone(), ..Done::default() };
         let result = catch_unwind(AssertUnwindSafe(|| self.attempt(options, &mut done))).unwrap_or_else(|_| {
             Err(anyhow!("A bug in sheetsolve stopped work on this workbook. The file is unchanged. Please report it."))
         });
-        done.error = result.err().map(|error| format!("{error:#}"));
+        done.record(result);
         done
     }
 
-    fn attempt<'a>(&'a self, options: &Options, done: &mut Done<'a>) -> Result<()> {
+    fn attempt(&self, options: &Options, done: &mut Done) -> Result<()> {
         log::debug!("reading {}", self.input.display());
         match &self.task {
             Task::Refuse(reason) => bail!("{reason}"),
             Task::Check => done.outcomes = Workbook::open(&self.input)?.check(options)?,
-            Task::Solve(output) => {
+            Task::Solve(_) => {
                 let workbook = Workbook::open(&self.input)?;
                 let solved = workbook.solve(options)?;
                 done.outcomes = solved.outcomes().to_vec();
                 if done.outcomes.iter().any(|outcome| outcome.status() != Some(Status::Error)) {
-                    let folder = folder_of(output);
-                    std::fs::create_dir_all(folder).with_context(|| {
-                        format!("Give --output another place, since the folder {} cannot be made", folder.display())
-                    })?;
-                    solved.save(output)?;
-                    done.output = Some(output);
+                    done.unwritten = Some(solved.to_bytes()?);
                 }
             }
         }
@@ -64,24 +76,26 @@ impl Job {
     }
 }
 
-impl Done<'_> {
+impl Done {
+    /// Keeps the first error.
+    pub fn record(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.error.get_or_insert(format!("{error:#}"));
+        }
+    }
+
     pub fn exit(&self) -> Exit {
         let own = if self.error.is_some() { Exit::Unusable } else { Exit::Success };
         self.outcomes.iter().map(|outcome| Exit::from(outcome.status())).fold(own, Exit::max)
     }
 
-    /// A sentence for each thing that kept an answer from the user, and how grave it is.
-    pub fn problems(&self) -> impl Iterator<Item = (Exit, String)> {
-        let of_models = self.outcomes.iter().filter_map(|outcome| {
+    /// A sentence for each model without an answer, and how grave it is.
+    pub fn model_problems(&self) -> impl Iterator<Item = (Exit, String)> {
+        self.outcomes.iter().filter_map(|outcome| {
             let (status, exit) = (outcome.status()?, Exit::from(outcome.status()));
             let kind = if exit == Exit::NoAnswer { format!(" is {status}") } else { String::new() };
             let message = outcome.message().unwrap_or_default();
             (exit != Exit::Success).then(|| (exit, format!("Sheet \"{}\"{kind}: {message}", outcome.sheet())))
-        });
-        of_models.chain(self.error.clone().map(|error| (Exit::Unusable, error)))
+        })
     }
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -1,15 +1,27 @@
-//! The command line. `arguments` parses it, `plan` turns paths into jobs, `batch` runs them and `console` prints.
+//! The command line. `arguments` parses it, `plan` turns paths into jobs, and `once` or `watch` has `batch` run them.
+//! `copy` and `page` write the results, and `console` prints them.
 
 mod arguments;
 mod batch;
 mod console;
+mod copy;
 mod exit;
+mod inputs;
 mod job;
+mod json;
+mod logger;
+mod names;
+mod once;
+mod opener;
+mod page;
 mod plan;
 mod progress;
 mod samples;
+mod seal;
 mod tally;
 mod watch;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -23,11 +35,25 @@ use arguments::{Arguments, Command, Common, Solve};
 use console::{Console, Format};
 use exit::Exit;
 use plan::{Destination, Plan};
-use tally::Tally;
 
 pub fn run(raw: Vec<OsString>) -> Exit {
+    #[cfg(windows)]
+    if windows::is_from_explorer(&raw) {
+        let was_dropped_on = raw.len() > 1;
+        let exit = obey(windows::with_flags_for_drop(raw));
+        windows::hold_window(exit, was_dropped_on);
+        return exit;
+    }
+    obey(raw)
+}
+
+fn obey(raw: Vec<OsString>) -> Exit {
     // Read from the raw arguments, so that a script gets its JSON even when they do not parse.
     let wants_json = raw.iter().take_while(|argument| *argument != "--").any(|argument| argument == "--json");
+    #[cfg(windows)]
+    if let Some(reason) = windows::stray_quote(&raw) {
+        return console::failure(&reason, wants_json);
+    }
     let outcome = match Arguments::try_parse_from(raw) {
         Ok(arguments) => dispatch(arguments),
         Err(refusal) => return console::usage(&refusal, wants_json),
@@ -40,8 +66,9 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
         None => solve(arguments.common, arguments.solve),
         Some(Command::Check(common)) => {
             let options = common.options()?;
-            let console = Console::new(format(&common));
-            solve_once(&Plan::new(common.paths, Destination::Nowhere), &options, &console)
+            let console = console_for(&common);
+            let plan = Plan { paths: common.paths, destination: Destination::Nowhere, html: false, open: false };
+            once::run(&plan, &options, &console)
         }
         Some(Command::New { name: None, .. }) => console::print(&samples::list()),
         Some(Command::New { name: Some(name), file }) => {
@@ -61,8 +88,11 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
     }
 }
 
-fn format(common: &Common) -> Format {
-    Format { json: common.json, quiet: common.quiet }
+fn console_for(common: &Common) -> Console {
+    if common.verbose {
+        logger::start();
+    }
+    Console::new(Format { json: common.json, quiet: common.quiet, verbose: common.verbose })
 }
 
 fn solve(common: Common, solve: Solve) -> Result<Exit> {
@@ -74,27 +104,10 @@ fn solve(common: Common, solve: Solve) -> Result<Exit> {
     );
     let options = common.options()?;
     stop_on_ctrl_c(&options)?;
-    let console = Console::new(format(&common));
+    let console = console_for(&common);
     let destination = Destination::new(solve.output, &common.paths)?;
-    let plan = Plan::new(common.paths, destination);
-    if solve.watch { watch::run(&plan, &options, &console) } else { solve_once(&plan, &options, &console) }
-}
-
-fn solve_once(plan: &Plan, options: &Options, console: &Console) -> Result<Exit> {
-    let jobs = plan.jobs();
-    let mut tally = Tally::default();
-    batch::run(&jobs, options, console.progress(), |done| {
-        tally.add(&done);
-        console.show(&done);
-    })?;
-    if jobs.len() > 1 {
-        console.close(&tally);
-    }
-    if options.interrupt.load(Ordering::Relaxed) {
-        console.interrupted(jobs.len() - tally.workbooks());
-        return Ok(Exit::Interrupted);
-    }
-    console.finish().map(|()| tally.exit())
+    let plan = Plan { paths: common.paths, destination, html: solve.html, open: solve.open };
+    if solve.watch { watch::run(&plan, &options, &console) } else { once::run(&plan, &options, &console) }
 }
 
 /// The first Ctrl-C keeps the best answer so far. The second gives up on it.

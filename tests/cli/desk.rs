@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
+use calamine::{DataType, Reader, Xlsx};
 use rust_xlsxwriter::{Format, Workbook};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -62,6 +63,22 @@ impl Desk {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
+    }
+
+    /// As spreadsheet programs do it: under another name first.
+    pub fn save(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        self.put("4F2A91.tmp", bytes);
+        fs::rename(self.path("4F2A91.tmp"), self.path(name)).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// What a copy of the shop shows as its target.
+    pub fn profit(&self, name: &str) -> f64 {
+        let mut workbook: Xlsx<_> = calamine::open_workbook(self.path(name)).unwrap();
+        workbook.worksheet_range("Shop").unwrap().get_value((5, 1)).unwrap().as_f64().unwrap()
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {

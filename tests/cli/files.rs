@@ -24,6 +24,27 @@ fn several_workbooks_end_in_a_table() {
 }
 
 #[test]
+fn a_wildcard_means_its_workbooks_without_their_copies() {
+    let desk = Desk::with(&["v[2]/a1.xlsx", "v[2]/A2.XLSX", "v[2]/b.xlsx", "v[2]/~$a1.xlsx"]);
+    for _ in 0..2 {
+        assert_eq!(desk.run(&["v[2]/a?.xlsx", "v*/*1*.xlsx", "--json"], 0).json().len(), 2);
+    }
+    desk.run(&["v[2]/b*", "-o", "out"], 0);
+    assert_eq!(desk.list("out"), ["b.solved.xlsx"]);
+    assert_says(&desk.run(&["*.xlsx"], 2).stderr, &["*.xlsx", "matches no"]);
+}
+
+#[test]
+fn an_output_is_not_named_as_another_format() {
+    let desk = Desk::with(&["shop.xlsx"]);
+    for name in ["shop.csv", "shop.XLS", "shop.html"] {
+        assert_says(&desk.run(&["shop.xlsx", "-o", name], 2).stderr, &[name, "End the name in .xlsx"]);
+    }
+    desk.run(&["shop.xlsx", "-o", "shop.v2"], 0);
+    assert_eq!(desk.list("."), ["shop.v2", "shop.xlsx"]);
+}
+
+#[test]
 fn an_empty_folder_is_an_error() {
     assert_says(&Desk::new().run(&["."], 2).stderr, &["no .xlsx or .xlsm file"]);
 }

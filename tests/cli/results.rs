@@ -119,3 +119,10 @@ fn a_closed_pipe_is_no_failure() {
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
     assert!(desk.path("shop.solved.xlsx").exists());
 }
+
+#[test]
+fn the_log_is_printed_only_when_asked_for() {
+    let desk = Desk::with(&["shop.xlsx"]);
+    assert_says(&desk.run(&["shop.xlsx", "-v"], 0).stderr, &[" s: reading shop.xlsx"]);
+    assert_eq!(desk.run(&["shop.xlsx"], 0).stderr, "");
+}

@@ -1,0 +1,94 @@
+//! What the files around a workbook are called.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+/// Extensions under which a workbook would be taken for something else.
+const OTHER_FORMATS: [&str; 24] = [
+    "csv", "doc", "docx", "fods", "htm", "html", "json", "md", "numbers", "ods", "odt", "ots", "pdf", "pptx", "tsv",
+    "txt", "xla", "xlam", "xls", "xlsb", "xltm", "xltx", "xml", "zip",
+];
+
+pub const ERROR_ENDING: &str = ".error.txt";
+
+fn extension_among(path: &Path, known: &[&'static str]) -> Option<&'static str> {
+    let own = path.extension()?;
+    known.iter().copied().find(|extension| own.eq_ignore_ascii_case(extension))
+}
+
+pub fn workbook_kind(path: &Path) -> Option<&'static str> {
+    extension_among(path, &["xlsx", "xlsm"])
+}
+
+pub fn other_format(path: &Path) -> Option<&'static str> {
+    extension_among(path, &OTHER_FORMATS)
+}
+
+/// Whether a folder or a wildcard stands for a file of this name.
+pub fn is_input(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    // The lock files of Excel and LibreOffice, and what macOS leaves beside a file on a shared drive.
+    let is_litter = ["~$", ".~lock", "._"].iter().any(|start| name.starts_with(start));
+    workbook_kind(path).is_some() && !is_litter && !name.contains(".solved.")
+}
+
+fn joined(pieces: &[&OsStr]) -> OsString {
+    pieces.iter().copied().collect()
+}
+
+fn stem(path: &Path) -> &OsStr {
+    path.file_stem().unwrap_or_default()
+}
+
+/// `NAME.WORD.xlsx`
+fn qualified(path: &Path, word: &str) -> OsString {
+    let extension = path.extension().unwrap_or(OsStr::new("xlsx"));
+    joined(&[stem(path), format!(".{word}.").as_ref(), extension])
+}
+
+pub fn solved(input: &Path) -> OsString {
+    qualified(input, "solved")
+}
+
+pub fn page(input: &Path) -> OsString {
+    joined(&[stem(input), ".report.html".as_ref()])
+}
+
+pub fn error_file(input: &Path) -> PathBuf {
+    input.with_file_name(joined(&[stem(input), ERROR_ENDING.as_ref()]))
+}
+
+/// Where a copy that holds someone's edits goes: `NAME.solved.kept-1.xlsx`.
+pub fn kept(copy: &Path) -> PathBuf {
+    first_free(copy, "kept-", 1)
+}
+
+/// Where an answer goes when its copy cannot be replaced: `NAME.solved.2.xlsx`.
+pub fn spare(copy: &Path) -> PathBuf {
+    first_free(copy, "", 2)
+}
+
+fn first_free(copy: &Path, word: &str, first: usize) -> PathBuf {
+    let mut paths = (first..).map(|number| copy.with_file_name(qualified(copy, &format!("{word}{number}"))));
+    paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// What Excel and LibreOffice put beside a workbook while it is open.
+pub fn lock_files(workbook: &Path) -> [PathBuf; 2] {
+    let name = workbook.file_name().unwrap_or_default();
+    [("~$", ""), (".~lock.", "#")]
+        .map(|(start, end)| workbook.with_file_name(joined(&[start.as_ref(), name, end.as_ref()])))
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Equal for two spellings of one file, whether or not it exists yet.
+pub fn identity(path: &Path) -> PathBuf {
+    let resolved = path
+        .canonicalize()
+        .or_else(|_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default())));
+    let resolved = resolved.unwrap_or_else(|_| path.to_owned());
+    if cfg!(any(windows, target_os = "macos")) { resolved.to_string_lossy().to_lowercase().into() } else { resolved }
+}
