@@ -16,27 +16,32 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runners, so that the binaries need no recent glibc.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # In Debian 12, so that the binaries need no glibc as recent as the runner's.
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "rust:1-bookworm" }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: "rust:1-bookworm" }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           # Linked statically, so that no Visual C++ runtime has to be installed.
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc, rustflags: -C target-feature=+crt-static }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc, rustflags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.rustflags }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+      # The macOS and Windows runners have these.
+      - name: Install what HiGHS needs
+        if: matrix.container
+        run: apt-get update && apt-get install -y --no-install-recommends cmake libclang-dev
       - name: Test the command
-        run: cargo +stable test --locked --release --target "$TARGET" --test all cli::
+        run: cargo +stable test --locked --release --target "$TARGET" --features highs --test all cli
       - name: Build
-        run: cargo +stable install --locked --target "$TARGET" --path . --root installed
+        run: cargo +stable install --locked --target "$TARGET" --features highs --path . --root installed
       - name: Pack
         run: |
           name="sheetsolve-$GITHUB_REF_NAME-$TARGET"
@@ -48,7 +53,7 @@ jobs:
             "$name/sheetsolve" man > "$name/sheetsolve.1"
             tar -czf "archives/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: archives/*
@@ -56,11 +61,11 @@ jobs:
 
   publish:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Publish the release
