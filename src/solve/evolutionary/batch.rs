@@ -19,15 +19,21 @@ pub struct Batch {
     pub changes: Vec<Change>,
     /// What the changes overwrote.
     old_values: Vec<f64>,
-    /// For each variable, the last draft that changed it.
+    /// For each variable, the last proposal that changed it.
     stamps: Vec<u64>,
-    drafts: u64,
+    proposals: u64,
 }
 
 impl Batch {
     pub fn new(space: &Space) -> Self {
         let values = vec![Register([0.0; LANES]); space.variables.len() + space.rows.rows.len()];
-        Self { values, changes: Vec::new(), old_values: Vec::new(), stamps: vec![0; space.variables.len()], drafts: 0 }
+        Self {
+            values,
+            changes: Vec::new(),
+            old_values: Vec::new(),
+            stamps: vec![0; space.variables.len()],
+            proposals: 0,
+        }
     }
 
     /// Puts this point in every lane.
@@ -96,39 +102,39 @@ impl Batch {
         self.keep_all();
     }
 
-    pub fn draft<'a>(&'a mut self, lane: usize, space: &'a Space, dice: &'a mut Dice) -> Draft<'a, 1> {
-        self.draft_from(lane, space, dice)
+    pub fn proposal<'a>(&'a mut self, lane: usize, space: &'a Space, dice: &'a mut Dice) -> Proposal<'a, 1> {
+        self.proposal_from(lane, space, dice)
     }
 
     #[inline(always)]
-    pub fn draft_from<'a, const WIDTH: usize>(
+    pub fn proposal_from<'a, const WIDTH: usize>(
         &'a mut self,
         lane: usize,
         space: &'a Space,
         dice: &'a mut Dice,
-    ) -> Draft<'a, WIDTH> {
-        self.drafts += 1;
-        Draft { first_change: self.changes.len(), batch: self, lane, space, dice }
+    ) -> Proposal<'a, WIDTH> {
+        self.proposals += 1;
+        Proposal { first_change: self.changes.len(), batch: self, lane, space, dice }
     }
 }
 
 /// One lane while it is being changed, or all of them in lockstep: at the same variables, by different amounts.
-pub struct Draft<'a, const WIDTH: usize> {
+pub struct Proposal<'a, const WIDTH: usize> {
     pub batch: &'a mut Batch,
     pub space: &'a Space,
     pub dice: &'a mut Dice,
-    /// Where this draft begins in the log.
+    /// Where this proposal begins in the log.
     pub first_change: usize,
     lane: usize,
 }
 
-impl<const WIDTH: usize> Draft<'_, WIDTH> {
+impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     #[inline(always)]
     pub fn get(&self, variable: usize) -> [f64; WIDTH] {
         self.batch.values[variable].as_chunks().0[self.lane % (LANES / WIDTH)]
     }
 
-    /// In one of this draft's lanes.
+    /// In one of this proposal's lanes.
     #[inline(always)]
     pub fn get_one(&self, index: usize, lane: usize) -> f64 {
         self.batch.values[index][(self.lane + lane) % LANES]
@@ -145,7 +151,7 @@ impl<const WIDTH: usize> Draft<'_, WIDTH> {
         let old = self.get(variable);
         if count::<WIDTH>(|lane| new[lane] != old[lane]) > 0 {
             self.write(variable, new);
-            self.batch.stamps[variable] = self.batch.drafts;
+            self.batch.stamps[variable] = self.batch.proposals;
             for &(row, coefficient) in &self.space.rows.columns[variable] {
                 let sum = self.sum(row);
                 self.write(
@@ -173,12 +179,12 @@ impl<const WIDTH: usize> Draft<'_, WIDTH> {
 
     #[inline(always)]
     pub fn has_changed(&self, variable: usize) -> bool {
-        self.batch.stamps[variable] == self.batch.drafts
+        self.batch.stamps[variable] == self.batch.proposals
     }
 
     /// Lets a repair move what has changed so far as readily as anything else.
     pub fn forget_changes(&mut self) {
-        self.batch.drafts += 1;
+        self.batch.proposals += 1;
     }
 
     /// Takes back the changes from this position in the log, in each lane where one left its variable's bounds.

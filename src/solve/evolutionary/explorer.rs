@@ -18,7 +18,7 @@ const NEGLIGIBLE: f64 = 1e-8;
 const SURVIVORS: usize = 16;
 
 /// What all islands share.
-pub struct Terrain {
+pub struct Landscape {
     pub space: Space,
     pub scorer: Scorer,
     pub is_puzzle: bool,
@@ -47,12 +47,12 @@ pub fn clearly_beats(new: (f64, f64), old: (f64, f64)) -> bool {
 }
 
 impl Kit {
-    pub fn new(terrain: &Terrain, dice: Dice) -> Self {
+    pub fn new(landscape: &Landscape, dice: Dice) -> Self {
         Self {
-            batch: Batch::new(&terrain.space),
+            batch: Batch::new(&landscape.space),
             dice,
-            mover: Mover::new(&terrain.space),
-            penalties: Penalties::new(terrain.scorer.constraints()),
+            mover: Mover::new(&landscape.space),
+            penalties: Penalties::new(landscape.scorer.constraints()),
             scores: Scores::default(),
             best: None,
             age: 0,
@@ -72,7 +72,7 @@ impl Kit {
 }
 
 pub struct Explorer<'a> {
-    pub terrain: &'a Terrain,
+    pub landscape: &'a Landscape,
     pub machine: &'a mut Machine,
     pub kit: &'a mut Kit,
     pub batches: u64,
@@ -81,7 +81,7 @@ pub struct Explorer<'a> {
 impl Explorer<'_> {
     #[inline(always)]
     pub fn score(&mut self) {
-        let (Terrain { space, scorer, .. }, kit) = (self.terrain, &mut *self.kit);
+        let (Landscape { space, scorer, .. }, kit) = (self.landscape, &mut *self.kit);
         scorer.score(self.machine, &kit.batch.values, &kit.penalties.weights, &mut kit.scores);
         (self.batches, kit.age) = (self.batches + 1, kit.age + 1);
         let Scores { miss, objective, .. } = &kit.scores;
@@ -102,7 +102,7 @@ impl Explorer<'_> {
     #[inline(always)]
     pub fn try_moves<const WIDTH: usize>(&mut self, lanes: Range<usize>, reach: Option<f64>) {
         let kit = &mut *self.kit;
-        kit.mover.propose::<WIDTH>(&mut kit.batch, &self.terrain.space, &mut kit.dice, lanes, reach);
+        kit.mover.propose::<WIDTH>(&mut kit.batch, &self.landscape.space, &mut kit.dice, lanes, reach);
         self.score();
     }
 
@@ -110,7 +110,7 @@ impl Explorer<'_> {
     #[inline(always)]
     pub fn energies(&self) -> Lanes {
         let Kit { scores, penalties, .. } = &*self.kit;
-        let mut energies = self.terrain.scorer.heights(&scores.objective);
+        let mut energies = self.landscape.scorer.heights(&scores.objective);
         energies
             .iter_mut()
             .zip(&scores.violation)
@@ -119,34 +119,34 @@ impl Explorer<'_> {
     }
 
     pub fn adapt_penalties(&mut self, lanes: &[usize]) {
-        self.kit.penalties.adapt(&self.terrain.scorer, self.machine, lanes);
+        self.kit.penalties.adapt(&self.landscape.scorer, self.machine, lanes);
     }
 
     /// Puts a random point in each of these lanes.
     pub fn scatter(&mut self, lanes: impl IntoIterator<Item = usize>) {
         let kit = &mut *self.kit;
         for lane in lanes {
-            kit.batch.draft(lane, &self.terrain.space, &mut kit.dice).scatter();
+            kit.batch.proposal(lane, &self.landscape.space, &mut kit.dice).scatter();
             kit.batch.keep_all();
         }
-        kit.batch.refresh_sums(&self.terrain.space);
+        kit.batch.refresh_sums(&self.landscape.space);
     }
 
     /// Replaces most lanes of the batch last scored by ones near the best, which weeds out wrong guesses at the size.
     pub fn drop_the_worst(&mut self) {
-        let (space, kit) = (&self.terrain.space, &mut *self.kit);
+        let (space, kit) = (&self.landscape.space, &mut *self.kit);
         let standing = |lane: usize| (kit.scores.violation[lane], kit.scores.objective[lane]);
         let mut lanes: [usize; LANES] = std::array::from_fn(|lane| lane);
         lanes.sort_by(|&a, &b| standing(a).0.total_cmp(&standing(b).0).then(standing(a).1.total_cmp(&standing(b).1)));
         for rank in SURVIVORS..LANES {
             kit.batch.copy_lane(lanes[rank % SURVIVORS], lanes[rank]);
-            kit.batch.draft(lanes[rank], space, &mut kit.dice).jiggle(0.25);
+            kit.batch.proposal(lanes[rank], space, &mut kit.dice).jiggle(0.25);
         }
         kit.batch.keep_all();
     }
 
     pub fn fill(&mut self, point: &[f64]) {
-        self.kit.batch.fill(&self.terrain.space, point);
+        self.kit.batch.fill(&self.landscape.space, point);
     }
 
     /// Fills the batch with this point, and sets the penalties from its neighbours.
@@ -154,10 +154,10 @@ impl Explorer<'_> {
         self.fill(point);
         let kit = &mut *self.kit;
         for lane in 1..LANES {
-            kit.mover.propose::<1>(&mut kit.batch, &self.terrain.space, &mut kit.dice, lane..lane + 1, None);
+            kit.mover.propose::<1>(&mut kit.batch, &self.landscape.space, &mut kit.dice, lane..lane + 1, None);
         }
         self.score();
-        self.kit.penalties.calibrate(&self.terrain.scorer, self.machine, self.terrain.is_puzzle);
+        self.kit.penalties.calibrate(&self.landscape.scorer, self.machine, self.landscape.is_puzzle);
         self.kit.batch.settle(&[false; LANES]);
     }
 }

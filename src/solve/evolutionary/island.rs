@@ -1,11 +1,11 @@
 //! One strand of the search: episode after episode of the methods that its role calls for.
 
+use super::annealing::Annealing;
 use super::dice::Dice;
-use super::explorer::{Explorer, Kit, Terrain, clearly_beats};
-use super::ladder::Ladder;
-use super::population::Population;
+use super::differential::DifferentialEvolution;
+use super::explorer::{Explorer, Kit, Landscape, clearly_beats};
 use super::space::{FINE_GRAIN, Space};
-use super::walk::Walk;
+use super::tempering::Tempering;
 use crate::graph::tape::{LANES, Machine};
 use crate::solve::{Candidate, Control};
 
@@ -15,7 +15,7 @@ pub const LEAST_MOVE_WORK: u64 = 120;
 const REFRESH_PERIOD: u64 = 32;
 /// Annealing from scratch starts by accepting this share of worse moves.
 const FIRST_SHARE: f64 = 0.1;
-/// An island's first episode takes this many batches per decision, or for a ladder per pair. Later ones are longer.
+/// An island's first episode takes this many batches per decision, or for tempering per pair. Later ones are longer.
 const FIRST_LENGTH: u64 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,11 +28,11 @@ pub enum Role {
 }
 
 enum Method {
-    Walk(Walk),
-    Ladder(Box<Ladder>),
-    Population(Box<Population>),
-    /// The descent that follows a ladder or a population, where values are too fine for them to settle.
-    Finish(Walk),
+    Annealing(Annealing),
+    Tempering(Box<Tempering>),
+    DifferentialEvolution(Box<DifferentialEvolution>),
+    /// The descent that follows tempering or differential evolution, where values are too fine for them to settle.
+    Finish(Annealing),
 }
 
 pub struct Island {
@@ -50,8 +50,8 @@ pub struct Island {
 }
 
 impl Island {
-    pub fn new(role: Role, terrain: &Terrain, dice: Dice) -> Self {
-        let (kit, refined) = (Kit::new(terrain, dice), (f64::INFINITY, f64::INFINITY));
+    pub fn new(role: Role, landscape: &Landscape, dice: Dice) -> Self {
+        let (kit, refined) = (Kit::new(landscape, dice), (f64::INFINITY, f64::INFINITY));
         Self { role, kit, method: None, episodes: 0, steps: 0, refined, earlier_best: None, outcomes: Vec::new() }
     }
 
@@ -68,32 +68,33 @@ impl Island {
     /// Scores about so many batches, and says how many.
     pub fn run(
         &mut self,
-        terrain: &Terrain,
+        landscape: &Landscape,
         machine: &mut Machine,
         record: &Candidate,
         batches: u64,
         control: &Control,
     ) -> u64 {
-        let mut explorer = Explorer { terrain, machine, kit: &mut self.kit, batches: 0 };
+        let mut explorer = Explorer { landscape, machine, kit: &mut self.kit, batches: 0 };
         while explorer.batches < batches && !control.must_stop() {
             self.steps += 1;
             if self.steps.is_multiple_of(REFRESH_PERIOD) {
-                explorer.kit.batch.refresh_sums(&terrain.space);
+                explorer.kit.batch.refresh_sums(&landscape.space);
             }
             let goes_on = match &mut self.method {
-                Some(Method::Walk(walk) | Method::Finish(walk)) => walk.step(&mut explorer),
-                Some(Method::Ladder(ladder)) => ladder.step(&mut explorer),
-                Some(Method::Population(population)) => population.step(&mut explorer),
+                Some(Method::Annealing(annealing) | Method::Finish(annealing)) => annealing.step(&mut explorer),
+                Some(Method::Tempering(tempering)) => tempering.step(&mut explorer),
+                Some(Method::DifferentialEvolution(evolution)) => evolution.step(&mut explorer),
                 None => false,
             };
             if goes_on {
                 continue;
             }
-            if let (Some(Method::Ladder(_) | Method::Population(_)), Some(best)) = (&self.method, &explorer.kit.best)
-                && terrain.space.least_reach(|index| best.point[index]) < FINE_GRAIN
+            if let (Some(Method::Tempering(_) | Method::DifferentialEvolution(_)), Some(best)) =
+                (&self.method, &explorer.kit.best)
+                && landscape.space.least_reach(|index| best.point[index]) < FINE_GRAIN
             {
-                explorer.kit.batch.fill(&terrain.space, &best.point);
-                self.method = Some(Method::Finish(Walk::descending()));
+                explorer.kit.batch.fill(&landscape.space, &best.point);
+                self.method = Some(Method::Finish(Annealing::quench()));
                 continue;
             }
             if let Some(best) = explorer.kit.best.take() {
@@ -113,29 +114,29 @@ impl Island {
 
 /// A length in batches that grows with the number of decisions.
 fn sweep(explorer: &Explorer) -> u64 {
-    explorer.terrain.space.movable().max(4) as u64
+    explorer.landscape.space.movable().max(4) as u64
 }
 
 fn refine(explorer: &mut Explorer, record: &Candidate, refined: &mut (f64, f64)) -> Method {
     explorer.calibrate(&record.point);
-    let (standing, space) = ((record.miss, record.objective), &explorer.terrain.space);
+    let (standing, space) = ((record.miss, record.objective), &explorer.landscape.space);
     if clearly_beats(standing, std::mem::replace(refined, standing)) {
-        return Method::Walk(Walk::descending());
+        return Method::Annealing(Annealing::quench());
     }
     let kit = &mut *explorer.kit;
     let least_reach = space.least_reach(|index| record.point[index]);
     if least_reach < FINE_GRAIN && space.free.len() <= super::LARGEST_POPULATION && kit.dice.coin() {
         let reach = 0.5f64.powi(2 + kit.dice.below(14) as i32).max(least_reach);
-        (1..LANES).for_each(|lane| kit.batch.draft(lane, space, &mut kit.dice).jiggle(reach));
+        (1..LANES).for_each(|lane| kit.batch.proposal(lane, space, &mut kit.dice).jiggle(reach));
         kit.batch.keep_all();
-        return Method::Population(Box::new(Population::new(explorer)));
+        return Method::DifferentialEvolution(Box::new(DifferentialEvolution::new(explorer)));
     }
     let share = FIRST_SHARE / 2.0 * 0.5f64.powi(kit.dice.below(4) as i32);
-    Method::Walk(Walk::annealing(explorer, share, 3 * FIRST_LENGTH * sweep(explorer)))
+    Method::Annealing(Annealing::new(explorer, share, 3 * FIRST_LENGTH * sweep(explorer)))
 }
 
 fn explore(explorer: &mut Explorer, role: Role, episode: u64) -> Method {
-    let space = &explorer.terrain.space;
+    let space = &explorer.landscape.space;
     // The user's point may be the only clue to where the feasible ones are, but it must not trap every episode.
     let keeps_start = episode % 2 == 1;
     let is_large = space.movable() > super::LARGEST_POPULATION;
@@ -152,11 +153,11 @@ fn explore(explorer: &mut Explorer, role: Role, episode: u64) -> Method {
     explorer.calibrate(&first.unwrap_or_else(|| explorer.kit.batch.point(space, 0)));
     let Some(scattered) = scattered else {
         let batches = (FIRST_LENGTH * sweep(explorer)) << ((episode - 1) / 2).min(20);
-        return Method::Walk(Walk::annealing(explorer, FIRST_SHARE, batches));
+        return Method::Annealing(Annealing::new(explorer, FIRST_SHARE, batches));
     };
     explorer.kit.batch.values = scattered;
     match role {
-        Role::Evolve => Method::Population(Box::new(Population::new(explorer))),
-        _ => Method::Ladder(Box::new(Ladder::new(explorer, sweep(explorer).pow(2) * FIRST_LENGTH * episode))),
+        Role::Evolve => Method::DifferentialEvolution(Box::new(DifferentialEvolution::new(explorer))),
+        _ => Method::Tempering(Box::new(Tempering::new(explorer, sweep(explorer).pow(2) * FIRST_LENGTH * episode))),
     }
 }

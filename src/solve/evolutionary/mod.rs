@@ -3,42 +3,42 @@
 //! A fixed number of islands each run episodes of one method on their own random stream. They meet only between
 //! rounds of a fixed size, so the result does not depend on the number of threads.
 
+mod annealing;
 mod bandit;
 mod batch;
 mod dice;
+mod differential;
 mod explorer;
 mod graded;
 mod island;
-mod ladder;
 mod lanes;
 mod mover;
 mod moves;
 mod penalties;
-mod population;
 mod reorder;
 mod repair;
-mod rota;
 mod rows;
 mod scorer;
 mod space;
 mod stall;
 mod strategy;
+mod tempering;
 #[cfg(test)]
 mod tests;
 mod thermostat;
-mod walk;
+mod threads;
 
 pub use strategy::Evolution;
 
 use super::{Candidate, Control, Problem, Progress};
 use crate::graph::tape::LANES;
 use dice::Dice;
-use explorer::{Terrain, clearly_beats};
+use explorer::{Landscape, clearly_beats};
 use island::{Island, Role};
-use rota::Rota;
 use scorer::Scorer;
 use space::Space;
 use stall::Stall;
+use threads::WorkQueue;
 
 /// The work of checking a constraint, in the tape's simple operations.
 const CONSTRAINT_WORK: u64 = 8;
@@ -56,11 +56,11 @@ const COSTLIEST_SWEEP: u64 = 1_000_000;
 
 pub struct Search<'a> {
     problem: &'a Problem,
-    terrain: Terrain,
+    landscape: Landscape,
     seed: u64,
     /// Made by the first round.
     islands: Vec<Island>,
-    rota: Rota,
+    queue: WorkQueue,
     /// The best point by the tape, and by [`Problem::score`].
     record: Candidate,
     best: Option<Candidate>,
@@ -75,22 +75,22 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(problem: &'a Problem, seed: u64) -> Self {
         let space = Space::new(problem);
-        let terrain = Terrain { scorer: Scorer::new(problem, &space.rows), space, is_puzzle: problem.is_puzzle() };
+        let landscape = Landscape { scorer: Scorer::new(problem, &space.rows), space, is_puzzle: problem.is_puzzle() };
         let checking = CONSTRAINT_WORK * problem.constraints.len() as u64;
-        let work_per_candidate = (terrain.scorer.tape.cost() as u64).saturating_add(checking);
+        let work_per_candidate = (landscape.scorer.tape.cost() as u64).saturating_add(checking);
         Self {
             problem,
             seed,
             islands: Vec::new(),
-            rota: Rota::default(),
-            record: Candidate { point: terrain.space.start.clone(), objective: f64::INFINITY, miss: f64::INFINITY },
+            queue: WorkQueue::default(),
+            record: Candidate { point: landscape.space.start.clone(), objective: f64::INFINITY, miss: f64::INFINITY },
             best: None,
-            stall: Stall::new(&terrain.space, work_per_candidate + island::LEAST_MOVE_WORK),
+            stall: Stall::new(&landscape.space, work_per_candidate + island::LEAST_MOVE_WORK),
             work_per_candidate,
             rounds: 0,
             last_progress: [0; 4],
             evaluations: 0,
-            terrain,
+            landscape,
         }
     }
 
@@ -130,18 +130,18 @@ impl<'a> Search<'a> {
 
     /// The tape's work per candidate, in simple operations.
     pub fn cost(&self) -> usize {
-        self.terrain.scorer.tape.cost()
+        self.landscape.scorer.tape.cost()
     }
 
     /// Whether more search is unlikely to find anything better.
     pub fn has_stalled(&self) -> bool {
-        let is_solved = self.terrain.is_puzzle && self.record.is_feasible();
-        is_solved || self.terrain.space.movable() == 0 || self.stall.is_reached(self.evaluations)
+        let is_solved = self.landscape.is_puzzle && self.record.is_feasible();
+        is_solved || self.landscape.space.movable() == 0 || self.stall.is_reached(self.evaluations)
     }
 
     fn roles(&self) -> &'static [Role] {
         use Role::{Anneal, Evolve, Refine, Temper};
-        let space = &self.terrain.space;
+        let space = &self.landscape.space;
         let sweep = self.work_per_candidate.saturating_mul(space.movable() as u64);
         let can_evolve = space.free_variables().any(|variable| !variable.whole) && space.distinct.is_empty();
         match (space.movable() > LARGEST_POPULATION, sweep > COSTLIEST_SWEEP, can_evolve) {
@@ -161,7 +161,7 @@ impl<'a> Search<'a> {
     fn quotas(&self) -> Vec<u64> {
         let work = ((ROUND_WORK >> SHORT_ROUNDS.saturating_sub(self.rounds))
             * (self.rounds / SHORT_ROUNDS).clamp(1, MOST_GROWTH)) as f64;
-        let cost = |island: &Island| (self.work_per_candidate + island.move_work(&self.terrain.space)) as f64;
+        let cost = |island: &Island| (self.work_per_candidate + island.move_work(&self.landscape.space)) as f64;
         let cheapest = self.islands.iter().map(cost).fold(f64::INFINITY, f64::min);
         let quota = |island: &Island| {
             let recency = self.last_progress[island.role as usize] as f64 / self.evaluations.max(1) as f64;
@@ -175,13 +175,13 @@ impl<'a> Search<'a> {
     fn round(&mut self, control: &Control) {
         if self.islands.is_empty() {
             let islands = self.roles().iter().zip(Dice::streams(self.seed));
-            self.islands = islands.map(|(&role, dice)| Island::new(role, &self.terrain, dice)).collect();
+            self.islands = islands.map(|(&role, dice)| Island::new(role, &self.landscape, dice)).collect();
         }
         let quotas = self.quotas();
-        let scored = self.rota.run(
-            &self.terrain.scorer.tape,
+        let scored = self.queue.run(
+            &self.landscape.scorer.tape,
             self.islands.iter_mut().zip(quotas),
-            |island, machine, batches| island.run(&self.terrain, machine, &self.record, batches, control),
+            |island, machine, batches| island.run(&self.landscape, machine, &self.record, batches, control),
         );
         self.evaluations += scored * LANES as u64;
         self.rounds += 1;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::bandit::Bandit;
-use super::batch::{Batch, Draft};
+use super::batch::{Batch, Proposal};
 use super::dice::Dice;
 use super::moves::{self, Kind};
 use super::space::Space;
@@ -65,7 +65,7 @@ impl Mover {
             *entry = (self.kinds[kind], reach.unwrap_or(1.0 / f64::from(1 << halvings)));
         }
         for lane in lanes.step_by(WIDTH) {
-            self.changes[lane] = carry_out(batch.draft_from::<WIDTH>(lane, space, dice), plan);
+            self.changes[lane] = carry_out(batch.proposal_from::<WIDTH>(lane, space, dice), plan);
         }
     }
 
@@ -81,20 +81,20 @@ impl Mover {
 
 /// Makes each move with its reach, and returns their part of the log.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn carry_out<const WIDTH: usize>(mut draft: Draft<'_, WIDTH>, plan: &[(Kind, f64)]) -> Range<usize> {
+fn carry_out<const WIDTH: usize>(mut proposal: Proposal<'_, WIDTH>, plan: &[(Kind, f64)]) -> Range<usize> {
     for &(kind, reach) in plan {
-        let before = draft.batch.changes.len();
+        let before = proposal.batch.changes.len();
         for _ in 0..ATTEMPTS {
-            draft.make(kind, reach);
-            if draft.batch.changes.len() > before {
+            proposal.make(kind, reach);
+            if proposal.batch.changes.len() > before {
                 break;
             }
         }
     }
-    if !draft.space.rows.rows.is_empty() {
+    if !proposal.space.rows.rows.is_empty() {
         // In lockstep, one change mends only some of the lanes.
         let per_row = if WIDTH == 1 { 2 } else { 5 };
-        draft.repair(REPAIRS.min(per_row * draft.space.rows.rows.len()));
+        proposal.repair(REPAIRS.min(per_row * proposal.space.rows.rows.len()));
     }
-    draft.first_change..draft.batch.changes.len()
+    proposal.first_change..proposal.batch.changes.len()
 }

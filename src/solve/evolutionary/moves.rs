@@ -1,6 +1,6 @@
 //! The ways to turn a candidate into a neighbour. Those that keep values different are in `reorder`.
 
-use super::batch::Draft;
+use super::batch::Proposal;
 use super::lanes::{ROUNDING, each, either, within};
 use super::space::{Seat, Space};
 use crate::solve::Variable;
@@ -63,7 +63,7 @@ pub fn kinds(space: &Space) -> Vec<Kind> {
     free.map(|(kind, _)| (kind, false)).chain(distinct).collect()
 }
 
-impl<const WIDTH: usize> Draft<'_, WIDTH> {
+impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     /// Makes a move at a random decision. Its steps are at most this share of a decision's span.
     #[inline(always)]
     pub fn make(&mut self, (kind, distinct): Kind, reach: f64) {

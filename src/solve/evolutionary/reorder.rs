@@ -1,6 +1,6 @@
 //! The moves that keep a family's values different from each other.
 
-use super::batch::Draft;
+use super::batch::Proposal;
 use super::lanes::{each, either, nearest};
 use super::moves::Move;
 use super::space::Seat;
@@ -8,7 +8,7 @@ use super::space::Seat;
 /// A slide carries at most this many members.
 const LONGEST_BLOCK: usize = 3;
 
-impl<const WIDTH: usize> Draft<'_, WIDTH> {
+impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     /// Swaps, reverses or slides between this position and another.
     #[inline(always)]
     pub fn reorder(&mut self, kind: Move, members: &[usize], at: usize) {

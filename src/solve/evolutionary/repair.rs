@@ -1,6 +1,6 @@
 //! Moving other decisions to restore the linear constraints after a move.
 
-use super::batch::Draft;
+use super::batch::Proposal;
 use super::lanes::{count, either};
 use super::rows::{Lever, Row};
 
@@ -12,8 +12,8 @@ const MOST_COMPARED_FOR_LIMIT: usize = 8;
 /// Added to the miss that a repair leaves if it takes back part of the move.
 const RELUCTANCE: f64 = 1e9;
 
-impl<'a, const WIDTH: usize> Draft<'a, WIDTH> {
-    /// Mends the rows that this draft broke, and those that mending breaks in turn, in at most so many changes.
+impl<'a, const WIDTH: usize> Proposal<'a, WIDTH> {
+    /// Mends the rows that this proposal broke, and those that mending breaks in turn, in at most so many changes.
     #[inline(always)]
     pub fn repair(&mut self, mut changes: usize) {
         let (mut next, mut tolerated) = (self.first_change, 0);

@@ -12,7 +12,7 @@ use crate::graph::tape::{Machine, Tape};
 const SHORTEST_SHIFT: u64 = 64;
 
 #[derive(Default)]
-pub struct Rota {
+pub struct WorkQueue {
     /// Those not in use. They hold only caches, so it does not matter which an island gets.
     machines: Mutex<Vec<Machine>>,
 }
@@ -21,7 +21,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Rota {
+impl WorkQueue {
     /// Gives each island so many batches, and says how many were scored. A shift that scores none ends its task.
     pub fn run<'a>(
         &self,

@@ -9,7 +9,7 @@ const ELITE: usize = 10;
 /// The violation that passes for none shrinks by this factor each generation, which lets lanes slide along equalities.
 const TIGHTENING: f64 = 0.95;
 
-pub struct Population {
+pub struct DifferentialEvolution {
     /// Each lane's violation and objective.
     standings: [(f64, f64); LANES],
     /// Each lane's step factor and share of variables crossed.
@@ -18,7 +18,7 @@ pub struct Population {
     parents: Vec<Register<f64>>,
 }
 
-impl Population {
+impl DifferentialEvolution {
     /// Starts from the points in the batch.
     pub fn new(explorer: &mut Explorer) -> Self {
         explorer.score();
@@ -31,7 +31,7 @@ impl Population {
 
     /// Says whether to go on.
     pub fn step(&mut self, explorer: &mut Explorer) -> bool {
-        let (space, kit) = (&explorer.terrain.space, &mut *explorer.kit);
+        let (space, kit) = (&explorer.landscape.space, &mut *explorer.kit);
         self.leniency = if self.leniency > 1e-12 { self.leniency * TIGHTENING } else { 0.0 };
         let lenient = |(violation, objective): (f64, f64)| (violation.max(self.leniency), objective);
         let mut ranking: [usize; LANES] = std::array::from_fn(|lane| lane);
@@ -48,17 +48,17 @@ impl Population {
             }
             let (leader, a, b) = (ranking[dice.below(ELITE)], dice.below(LANES), dice.below(LANES));
             let certain = dice.below(space.free.len());
-            let mut draft = kit.batch.draft(lane, space, dice);
+            let mut proposal = kit.batch.proposal(lane, space, dice);
             for (position, &seat) in space.free.iter().enumerate() {
-                if position == certain || draft.dice.share() < *crossing {
+                if position == certain || proposal.dice.share() < *crossing {
                     let variable = space.variable_at(seat);
                     let x = &self.parents[variable];
                     let stepped = x[lane] + *factor * (x[leader] - x[lane] + x[a] - x[b]);
-                    draft.update(variable, |_, _| if space.variables[variable].ordered { stepped } else { x[a] });
+                    proposal.update(variable, |_, _| if space.variables[variable].ordered { stepped } else { x[a] });
                 }
             }
-            draft.forget_changes();
-            draft.repair(space.rows.rows.len().min(space.free.len()) + 4);
+            proposal.forget_changes();
+            proposal.repair(space.rows.rows.len().min(space.free.len()) + 4);
         }
         explorer.score();
         let tried = standings(explorer);

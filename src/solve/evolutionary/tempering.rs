@@ -17,7 +17,7 @@ const ACCEPTED_SHARES: [f64; 2] = [0.004, 0.05];
 /// Between the ends' temperatures. Without bounds, steps grow with the values, and hot lanes would run away.
 const WIDEST_RATIO: f64 = 10.0;
 
-pub struct Ladder {
+pub struct Tempering {
     /// The lanes, coldest first.
     rungs: [usize; LANES],
     /// For each lane.
@@ -30,7 +30,7 @@ pub struct Ladder {
     steps: u64,
 }
 
-impl Ladder {
+impl Tempering {
     /// Starts from the points in the batch, and ends after `patience` batches without progress.
     pub fn new(explorer: &Explorer, patience: u64) -> Self {
         let thermostat = Thermostat::new(explorer.kit.penalties.price);
@@ -68,7 +68,7 @@ impl Ladder {
             temperature *= ratio;
         }
         self.ends[1].0.temperature = hot.min(cold * WIDEST_RATIO);
-        let has_constraints = explorer.terrain.scorer.constraints() > 0;
+        let has_constraints = explorer.landscape.scorer.constraints() > 0;
         if self.steps > 0 {
             self.replace_errors(explorer);
         }
@@ -111,19 +111,19 @@ impl Ladder {
 
 /// Tries a move in each lane.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn advance(ladder: &mut Ladder, explorer: &mut Explorer) {
-    if explorer.terrain.space.rows.suit_lockstep() {
+fn advance(tempering: &mut Tempering, explorer: &mut Explorer) {
+    if explorer.landscape.space.rows.suit_lockstep() {
         explorer.try_moves::<LANES>(0..LANES, None);
     } else {
         explorer.try_moves::<1>(0..LANES, None);
     }
-    let (new, old, kit) = (explorer.energies(), ladder.energies, &mut *explorer.kit);
+    let (new, old, kit) = (explorer.energies(), tempering.energies, &mut *explorer.kit);
     let allowances = kit.dice.allowances();
-    let kept = each(|lane| new[lane] <= old[lane] + ladder.temperatures[lane] * allowances[lane]);
-    ladder.energies = each(|lane| either(kept[lane], new[lane], old[lane]));
+    let kept = each(|lane| new[lane] <= old[lane] + tempering.temperatures[lane] * allowances[lane]);
+    tempering.energies = each(|lane| either(kept[lane], new[lane], old[lane]));
     kit.batch.settle(&kept);
     let rises = |energies: &Lanes, rungs: std::ops::Range<usize>| {
-        let (from, to, heights) = (rungs.start as f64, rungs.end as f64, &ladder.heights);
+        let (from, to, heights) = (rungs.start as f64, rungs.end as f64, &tempering.heights);
         count::<LANES>(|lane| {
             (energies[lane] > old[lane])
                 & (energies[lane] < f64::INFINITY)
@@ -131,8 +131,8 @@ fn advance(ladder: &mut Ladder, explorer: &mut Explorer) {
                 & (heights[lane] < to)
         })
     };
-    for ((thermostat, share), rungs) in ladder.ends.iter_mut().zip([0..END, LANES - END..LANES]) {
-        thermostat.observe(rises(&new, rungs.clone()), rises(&ladder.energies, rungs), *share);
+    for ((thermostat, share), rungs) in tempering.ends.iter_mut().zip([0..END, LANES - END..LANES]) {
+        thermostat.observe(rises(&new, rungs.clone()), rises(&tempering.energies, rungs), *share);
     }
-    kit.mover.reward(rises(&ladder.energies, 0..LANES - END) as f64);
+    kit.mover.reward(rises(&tempering.energies, 0..LANES - END) as f64);
 }

@@ -1,4 +1,4 @@
-//! One point, whose neighbours fill the lanes. It anneals, then descends by ever finer steps.
+//! Simulated annealing of one point, whose neighbours fill the lanes. It cools, then descends by ever finer steps.
 //!
 //! This goes far deeper than a point per lane does, which large or costly models need.
 
@@ -18,7 +18,7 @@ const FROZEN: f64 = 0.02;
 
 enum Phase {
     /// The share of worse moves accepted falls by a factor with each batch.
-    Annealing { thermostat: Thermostat, share: f64, factor: f64, left: u64 },
+    Cooling { thermostat: Thermostat, share: f64, factor: f64, left: u64 },
     /// `None` is the first stage, with steps of all sizes.
     Descending { reach: Option<f64>, idle: u64, age_at_start: u64 },
 }
@@ -31,16 +31,16 @@ struct Offer {
     values: std::ops::Range<usize>,
 }
 
-pub struct Walk {
+pub struct Annealing {
     phase: Phase,
     offers: Vec<Offer>,
     /// The offers' variables and new values.
     values: Vec<(usize, f64)>,
 }
 
-impl Walk {
-    /// Starts from the point that fills the batch.
-    pub fn descending() -> Self {
+impl Annealing {
+    /// Only descends, from the point that fills the batch.
+    pub fn quench() -> Self {
         Self {
             phase: Phase::Descending { reach: None, idle: 0, age_at_start: 0 },
             offers: Vec::new(),
@@ -49,17 +49,17 @@ impl Walk {
     }
 
     /// Anneals for so many batches first, starting where this share of worse moves are accepted.
-    pub fn annealing(explorer: &Explorer, share: f64, batches: u64) -> Self {
-        let last_share = FROZEN / explorer.terrain.space.movable().max(10) as f64;
+    pub fn new(explorer: &Explorer, share: f64, batches: u64) -> Self {
+        let last_share = FROZEN / explorer.landscape.space.movable().max(10) as f64;
         let factor = (last_share / share).min(0.5).powf(1.0 / batches as f64);
         let thermostat = Thermostat::new(explorer.kit.penalties.price * share);
-        Self { phase: Phase::Annealing { thermostat, share, factor, left: batches }, ..Self::descending() }
+        Self { phase: Phase::Cooling { thermostat, share, factor, left: batches }, ..Self::quench() }
     }
 
     /// Says whether to go on.
     pub fn step(&mut self, explorer: &mut Explorer) -> bool {
         let (temperature, reach) = match self.phase {
-            Phase::Annealing { thermostat, .. } => (thermostat.temperature, None),
+            Phase::Cooling { thermostat, .. } => (thermostat.temperature, None),
             Phase::Descending { reach, .. } => (0.0, reach),
         };
         explorer.try_moves::<1>(1..LANES, reach);
@@ -72,7 +72,7 @@ impl Walk {
         explorer.kit.mover.reward(falls as f64);
         let learns = temperature > 0.0 && explorer.kit.age.is_multiple_of(LEARNING_PERIOD);
         // Two moves may take the same spare value.
-        let taken = if rises + falls >= WORTH_COMBINING && !explorer.terrain.space.has_spare_values {
+        let taken = if rises + falls >= WORTH_COMBINING && !explorer.landscape.space.has_spare_values {
             self.combine(explorer, is_feasible)
         } else {
             1
@@ -83,19 +83,19 @@ impl Walk {
         self.apply(explorer, 0, taken);
         explorer.kit.batch.broadcast();
         match &mut self.phase {
-            Phase::Annealing { thermostat, share, factor, left } => {
+            Phase::Cooling { thermostat, share, factor, left } => {
                 let worse = energies.iter().filter(|&&energy| energy > energies[0] && energy < f64::INFINITY).count();
                 thermostat.observe(worse, rises, *share);
                 (*share, *left) = (*share * *factor, left.saturating_sub(1));
                 if let (0, Some(best)) = (*left, &explorer.kit.best) {
-                    explorer.kit.batch.fill(&explorer.terrain.space, &best.point);
+                    explorer.kit.batch.fill(&explorer.landscape.space, &best.point);
                     self.phase = Phase::Descending { reach: None, idle: 0, age_at_start: explorer.kit.age };
                 }
                 true
             }
             Phase::Descending { reach, idle, age_at_start } => {
                 *idle = if fall > 1e-10 * energies[0].abs() { 0 } else { *idle + 1 };
-                let space = &explorer.terrain.space;
+                let space = &explorer.landscape.space;
                 if *idle < (8 + space.movable() as u64 / 8) * if reach.is_none() { 4 } else { 1 } {
                     return true;
                 }
@@ -113,7 +113,7 @@ impl Walk {
     fn energies(&self, explorer: &Explorer, is_feasible: bool) -> Lanes {
         let scores = &explorer.kit.scores;
         match self.phase {
-            Phase::Annealing { .. } => explorer.energies(),
+            Phase::Cooling { .. } => explorer.energies(),
             Phase::Descending { .. } if !is_feasible => scores.violation,
             Phase::Descending { .. } => {
                 std::array::from_fn(
@@ -125,7 +125,7 @@ impl Walk {
 
     /// Takes back every lane's move, and lists those that pass, best first.
     fn gather(&mut self, explorer: &mut Explorer, energies: &Lanes, temperature: f64) {
-        let (kit, variables) = (&mut *explorer.kit, explorer.terrain.space.variables.len());
+        let (kit, variables) = (&mut *explorer.kit, explorer.landscape.space.variables.len());
         let allowances = kit.dice.allowances();
         self.offers.clear();
         self.values.clear();
@@ -171,9 +171,9 @@ impl Walk {
 
     fn apply(&self, explorer: &mut Explorer, lane: usize, offers: usize) {
         let kit = &mut *explorer.kit;
-        let mut draft = kit.batch.draft(lane, &explorer.terrain.space, &mut kit.dice);
+        let mut proposal = kit.batch.proposal(lane, &explorer.landscape.space, &mut kit.dice);
         for &(variable, value) in self.offers.iter().take(offers).flat_map(|offer| &self.values[offer.values.clone()]) {
-            draft.set(variable, [value]);
+            proposal.set(variable, [value]);
         }
     }
 }
