@@ -191,6 +191,8 @@ pub struct SweepPoint {
     pub inputs: Vec<Value>,
     pub status: Status,
     pub answer: Option<Answer>,
+    /// False if the clock cut its solve short.
+    pub finished: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -219,6 +221,8 @@ pub struct Flip {
     pub value: f64,
     pub down: Option<Change>,
     pub up: Option<Change>,
+    /// Down, then up: false if the clock ran out first, so that a change may have been missed.
+    pub finished: [bool; 2],
 }
 
 #[derive(Debug, Clone)]

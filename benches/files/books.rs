@@ -5,8 +5,13 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet, utility::column_number_to_name};
 
+use crate::long;
+
 pub fn write(kind: &str, size: u32, path: &Path) -> Result<()> {
     let mut workbook = Workbook::new();
+    if long::write(&mut workbook, kind, size)? {
+        return Ok(workbook.save(path)?);
+    }
     let model = workbook.add_worksheet().set_name("Model")?;
     match kind {
         "chain" => two_decisions(model, size, |row| format!("=B{row}*0.99998+$B$2"))?,
@@ -21,7 +26,7 @@ pub fn write(kind: &str, size: u32, path: &Path) -> Result<()> {
     Ok(workbook.save(path)?)
 }
 
-fn fill(colour: &str) -> Format {
+pub fn fill(colour: &str) -> Format {
     Format::new().set_background_color(colour)
 }
 

@@ -1,7 +1,9 @@
 //! Time and peak memory of the whole command, from file to file: `cargo bench --bench files`.
 
 mod books;
+mod long;
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -33,6 +35,20 @@ const SCALED: [(&str, u32); 5] = [
     ("transport", 10_000),
 ];
 
+/// Long lists and simulations at their usual size, with the exit code to expect. Each is also measured at ten times that.
+const LONG: [(&str, u32, i32); 8] = [
+    ("dropdowns", 1000, 0),
+    ("keys", 5000, 0),
+    ("one-sort", 500, 0),
+    ("counts", 15_000, 0),
+    ("running-counts", 15_000, 0),
+    ("matches", 15_000, 0),
+    ("dice", 5000, 0),
+    ("gold-grid", 1500, 2),
+];
+
+const SHORT_LIMIT: [&str; 2] = ["--time-limit", "3"];
+
 fn main() -> Result<()> {
     if let [_, command, kind, size, path] = &std::env::args().collect::<Vec<_>>()[..]
         && command == "write"
@@ -43,16 +59,33 @@ fn main() -> Result<()> {
     let output = folder.path().join("solved.xlsx");
     println!("| Workbook | Time | Peak memory | Against a tenth of the size |\n|---|--:|--:|--:|");
     for (name, flags) in SAMPLES {
-        row(&format!("{name} {}", flags.join(" ")), measure([&sample(name)], flags, &output)?[0], None);
+        row(&format!("{name} {}", flags.join(" ")), measure([&sample(name)], flags, &output, 0)?[0], None);
     }
     let many = folder.path().join("many");
     fs::create_dir(&many)?;
     (0..200).try_for_each(|number| fs::copy(sample("supertank"), many.join(format!("{number}.xlsx"))).map(drop))?;
-    row("200 copies of supertank", measure([&many], &[], &many)?[0], None);
+    row("200 copies of supertank", measure([&many], &[], &many, 0)?[0], None);
     for (kind, size) in SCALED {
         let [tenth, whole] = [size / 10, size].map(|size| generated(kind, size, folder.path()));
-        let [tenth, whole] = measure([&tenth?, &whole?], &[], &output)?;
+        let [tenth, whole] = measure([&tenth?, &whole?], &[], &output, 0)?;
         row(&format!("{kind}, {size}"), whole, Some(tenth));
+    }
+    long_shapes(folder.path(), &output)
+}
+
+/// `check` times the preparation alone. The whole run shows that the time limit holds.
+fn long_shapes(folder: &Path, output: &Path) -> Result<()> {
+    println!(
+        "\n| Workbook | `check` | Peak memory | At ten times the size | Solved with a limit of 3 s | At ten times the size |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|");
+    for (kind, size, exit) in LONG {
+        let [usual, tenfold] = [generated(kind, size, folder)?, generated(kind, 10 * size, folder)?];
+        let [small, large] = medians([&usual, &tenfold].map(|input| vec!["check".into(), input.into()]), exit)?;
+        let solved = measure([&usual, &tenfold], &SHORT_LIMIT, output, exit)?;
+        let [solved, solved_tenfold] = solved.map(|[time, memory]| format!("{time:.0} ms, {memory:.0} MB"));
+        let ([time, memory], growth) = (small, growth(small, large));
+        println!("| {kind}, {size} | {time:.0} ms | {memory:.0} MB | {growth} | {solved} | {solved_tenfold} |");
     }
     Ok(())
 }
@@ -69,16 +102,24 @@ fn generated(kind: &str, size: u32, folder: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The median milliseconds and megabytes of each input. They take turns, so that the machine's load touches all alike.
-fn measure<const N: usize>(inputs: [&Path; N], flags: &[&str], output: &Path) -> Result<[[f64; 2]; N]> {
-    let mut figures = inputs.map(|_| [Vec::new(), Vec::new()]);
+/// The figures for solving each input.
+fn measure<const N: usize>(inputs: [&Path; N], flags: &[&str], output: &Path, exit: i32) -> Result<[[f64; 2]; N]> {
+    let arguments = |input: &Path| {
+        [input.into(), "-o".into(), output.into()].into_iter().chain(flags.iter().map(OsString::from)).collect()
+    };
+    medians(inputs.map(arguments), exit)
+}
+
+/// The median milliseconds and megabytes of each command. They take turns, so that the machine's load touches all alike.
+fn medians<const N: usize>(commands: [Vec<OsString>; N], exit: i32) -> Result<[[f64; 2]; N]> {
+    let mut figures = commands.each_ref().map(|_| [Vec::new(), Vec::new()]);
     for _ in 0..RUNS {
-        for (input, [times, sizes]) in inputs.iter().zip(&mut figures) {
+        for (arguments, [times, sizes]) in commands.iter().zip(&mut figures) {
             let mut command = Command::new(env!("CARGO_BIN_EXE_sheetsolve"));
-            command.arg(input).args(flags).arg("-o").arg(output).stdout(Stdio::null()).stderr(Stdio::null());
+            command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
             let began = Instant::now();
             let ended = command.spawn()?.wait4()?;
-            ensure!(ended.status.success(), "{command:?} failed");
+            ensure!(ended.status.code() == Some(exit), "{command:?} ended with {}", ended.status);
             times.push(began.elapsed().as_secs_f64() * 1e3);
             sizes.push(ended.rusage.maxrss as f64 / 1e6);
         }
@@ -86,7 +127,11 @@ fn measure<const N: usize>(inputs: [&Path; N], flags: &[&str], output: &Path) ->
     Ok(figures.map(|input| input.map(|mut runs| *runs.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1)))
 }
 
+fn growth(small: [f64; 2], large: [f64; 2]) -> String {
+    format!("{:.1} × the time, {:.1} × the memory", large[0] / small[0], large[1] / small[1])
+}
+
 fn row(name: &str, [time, memory]: [f64; 2], tenth: Option<[f64; 2]>) {
-    let growth = tenth.map(|tenth| format!("{:.1} × the time, {:.1} × the memory", time / tenth[0], memory / tenth[1]));
+    let growth = tenth.map(|tenth| growth(tenth, [time, memory]));
     println!("| {} | {time:.0} ms | {memory:.0} MB | {} |", name.trim(), growth.unwrap_or_default());
 }

@@ -1,5 +1,4 @@
 //! The time limit and Ctrl-C, as the work around a solve sees them: reading, compiling and refreshing.
-#![allow(dead_code)]
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,13 +7,14 @@ use std::time::{Duration, Instant};
 use crate::options::Options;
 
 /// A step that is begun late still gets this long, so that small workbooks give an answer under any limit.
-const GRACE: Duration = Duration::from_millis(600);
+pub const GRACE: Duration = Duration::from_millis(600);
 /// As good as for ever, and cannot overflow an instant.
 const LONGEST_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Copies share what they know of having cut a step short.
 #[derive(Debug, Clone)]
 pub struct Clock {
+    limit: Duration,
     deadline: Instant,
     interrupt: Arc<AtomicBool>,
     step_began: Instant,
@@ -26,6 +26,7 @@ impl Clock {
     pub fn start(options: &Options) -> Self {
         let now = Instant::now();
         Self {
+            limit: options.time_limit,
             deadline: now + options.time_limit.min(LONGEST_LIMIT),
             interrupt: options.interrupt.clone(),
             step_began: now,
@@ -36,6 +37,15 @@ impl Clock {
     /// The same deadline, for a step that begins now.
     pub fn next_step(&self) -> Self {
         Self { step_began: Instant::now(), has_cut: Arc::default(), ..self.clone() }
+    }
+
+    /// Runs out after half of the time that is left.
+    pub fn halved(&self) -> Self {
+        Self { deadline: Instant::now() + self.time_left() / 2, ..self.next_step() }
+    }
+
+    pub fn limit(&self) -> Duration {
+        self.limit
     }
 
     pub fn is_interrupted(&self) -> bool {

@@ -92,6 +92,20 @@ impl Dependencies {
         CellSet::new(self.blocks().flat_map(|block| cells.within(block)).collect())
     }
 
+    /// The formulas that a traced formula reads itself, in single references or in ranges.
+    pub fn formulas_read_by(&self, cell: CellId) -> Vec<CellId> {
+        let mut pending =
+            self.index.get(&cell.into()).map_or(Vec::new(), |&id| self.vertices[id as usize].reads.clone());
+        let mut cells = Vec::new();
+        while let Some(vertex) = pending.pop().map(|id| &self.vertices[id as usize]) {
+            match vertex.kind {
+                Kind::Formula | Kind::Unreadable => cells.push(vertex.area.first()),
+                Kind::Block | Kind::Split => pending.extend(&vertex.reads),
+            }
+        }
+        cells
+    }
+
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Area> {
         self.vertices.iter().filter(move |vertex| vertex.kind == kind).map(|vertex| vertex.area)
     }

@@ -16,7 +16,7 @@ pub mod testing;
 mod wildcard;
 
 pub use algebra::{Algebra, Scalar, Term, number_value, order};
-pub use clock::Clock;
+pub use clock::{Clock, GRACE};
 pub use coerce::{general_format, parse_number, to_text};
 pub use dependencies::{CellSet, Dependencies, Walk};
 pub use engine::{Engine, cell_of};

@@ -25,7 +25,7 @@ mod sweeps;
 mod tests;
 mod words;
 
-pub use compile::{Checked, Coding, Compiled, sense};
+pub use compile::{Checked, Coding, Compiled, Dissent, Test, is_same, sense};
 pub use decisions::Allowed;
 pub use doubt::Doubt;
 pub use find::{Broken, Findings, find};

@@ -83,7 +83,7 @@ fn swept(mut outcome: Outcome, lengths: &[usize]) -> Outcome {
         let inputs = steps.iter().map(|&step| 40.0 + step as f64);
         let answer = (index > 0).then(|| answer(inputs.clone().sum(), outcome.decisions.len()));
         let status = if index > 0 { Status::Optimal } else { Status::Infeasible };
-        SweepPoint { inputs: inputs.map(Value::from).collect(), status, answer }
+        SweepPoint { inputs: inputs.map(Value::from).collect(), status, answer, finished: true }
     };
     let points = (0..lengths.iter().product()).map(point).collect();
     outcome.studies.sweep = Some(Sweep { axes: axes.map(|(&length, name)| (name, values(length))).collect(), points });
@@ -104,7 +104,8 @@ fn studied(outcome: Outcome) -> Outcome {
     let points = [100.0, 96.0, 85.0].into_iter().zip(answers()).collect();
     studies.tradeoff = Some(Tradeoff { other: named("C11", "Cost"), other_goal: Goal::Min, points });
     let up = Some(Change { at: 8.5, answer: Some(answer(84.0, count)) });
-    studies.flips = Some(vec![Flip { input: named("B6", "Laser / Damage"), value: 7.0, down: None, up }]);
+    studies.flips =
+        Some(vec![Flip { input: named("B6", "Laser / Damage"), value: 7.0, down: None, up, finished: [true; 2] }]);
     let choice = |label, taken, forcing| Balance { choice: named("F4", label), taken, of: 5, forcing };
     let never = choice("Laser", 0, Some(Forcing::Costs(2.0)));
     studies.balance = Some(vec![never, choice("Rockets", 5, None), choice("Machine Gun", 2, None)]);

@@ -71,6 +71,7 @@ pub fn doubted(workbook: &Workbook, model: &Model, more: &[Doubt]) -> Outcome {
 /// The model before it is solved.
 pub fn unsolved(case: &Case) -> Outcome {
     let (model, mut present) = (case.model, Engine::new(case.formulas, &case.contents));
+    present.limits.clock = Some(case.clock.next_step());
     let mut outcome = read(case.formulas.workbook, model);
     if let Some((shown, target)) = outcome.target.as_mut().zip(model.target.as_ref()) {
         shown.before = match present.value(target.cell) {
@@ -82,7 +83,7 @@ pub fn unsolved(case: &Case) -> Outcome {
     let decision = |(decision, domain): (&crate::model::Decision, &crate::model::Domain)| Decision {
         name: case.named(Some(decision.cell), &decision.label),
         domain: format!("{domain}{}", if decision.distinct.is_some() { ", all different" } else { "" }),
-        before: present.value(decision.cell).unwrap_or_default(),
+        before: present.value(decision.cell).unwrap_or_else(|_| case.formulas.workbook.stored_value(decision.cell)),
         value: None,
         reduced_cost: None,
         coefficient: None,

@@ -1,10 +1,12 @@
 //! Checking or solving one model, with the studies that go with it.
 
+mod timing;
+
 use std::time::Instant;
 
 use super::requests::Requests;
 use super::{describe, explain};
-use crate::formula::{Contents, Formulas};
+use crate::formula::{Clock, Contents, Formulas};
 use crate::model::{Model, ModelError};
 use crate::options::{Options, Progress};
 use crate::outcome::{Answer, Outcome, Status};
@@ -26,10 +28,11 @@ pub fn check(
     options: &Options,
 ) -> Result<Outcome, ModelError> {
     let case = Case::new(formulas, model, contents.clone(), options, None)?;
-    let plan = solve::plan(&case.problem, options.method, &case.control())
+    let plan = solve::plan(&case.problem, options.method, &case.remaining())
         .map_err(|obstacle| explain::refusal(&case, obstacle))?;
     let mut outcome = describe::checked(&case);
     outcome.method = Some(plan.method);
+    outcome.warnings.extend(timing::fewer_trials(&case));
     outcome.notes.extend(plan.obstacle.map(|obstacle| explain::no_proof(&case, obstacle)));
     Ok(outcome)
 }
@@ -42,21 +45,33 @@ pub fn solve<'a>(
     requests: &Requests,
 ) -> Result<(Outcome, Option<Answered<'a>>), ModelError> {
     let (began, tradeoff) = (Instant::now(), requests.tradeoff(formulas, model));
-    let case = Case::new(formulas, model, contents.clone(), options, tradeoff.as_ref().map(|(cell, ..)| *cell))?;
+    let clock = &Clock::start(options);
+    let watch = tradeoff.as_ref().map(|(cell, ..)| *cell);
+    let case = match Case::under(formulas, model, contents.clone(), options, watch, clock) {
+        Err(error) if clock.has_cut() => {
+            let error = ModelError(format!("{} while the model was being compiled. {error}", clock.cause()));
+            let outcome = describe::unusable(formulas.workbook, model, error);
+            return Ok((Outcome { status: Some(Status::NoneFound), ..outcome }, None));
+        }
+        case => case?,
+    };
     let mut outcome = describe::unsolved(&case);
+    outcome.warnings.extend(timing::fewer_trials(&case));
     let on_progress = |progress: solve::Progress| {
         let best = progress.best.filter(|_| case.sense() != 0.0).map(|best| best * case.sense());
         let progress =
             Progress { sheet: &outcome.sheet, best, evaluations: progress.evaluations, elapsed: began.elapsed() };
         options.on_progress.iter().for_each(|handler| handler(&progress));
     };
-    let control = Control { on_progress: &on_progress, ..case.control() };
-    let solution =
+    let control =
+        Control { on_progress: &on_progress, ..case.control().within(timing::for_solving(&case, began.elapsed())) };
+    let mut solution =
         solve::solve(&case.problem, options.method, &control).map_err(|obstacle| explain::refusal(&case, obstacle))?;
     let was_cut_short = control.must_stop() && !solution.is_proved();
-    let verdict = case.judge(&solution)?;
+    let verdict = judge_both_ways(&case, &mut solution, &mut outcome)?;
     describe::add_verdict(&case, &verdict, &mut outcome);
     add_reasons(&case, &solution, &verdict, &mut outcome);
+    outcome.notes.extend(timing::cut(&case, "the search for the smallest conflict"));
     if was_cut_short {
         let note = if case.is_interrupted() {
             "The run was interrupted."
@@ -66,18 +81,37 @@ pub fn solve<'a>(
         outcome.notes.push(note.into());
     }
 
-    outcome.studies.sweep = study::sweep(&case);
     let answer = verdict.answer();
-    if let Some(answer) = &answer {
+    if answer.is_some() {
         add_side_studies(&case, &solution, verdict.status, &mut outcome);
+        outcome.notes.extend(timing::cut(&case, "the look at limits and ties"));
+    }
+    outcome.studies.sweep = study::sweep(&case);
+    if let Some(answer) = &answer {
         let studies = &mut outcome.studies;
         studies.alternatives = options.alternatives.map(|count| study::alternatives(&case, &solution, count));
+        outcome.notes.extend(timing::cut(&case, "the search for alternatives"));
         studies.tradeoff = tradeoff.and_then(|(_, other, goal)| study::tradeoff(&case, &solution, other, goal));
+        outcome.notes.extend(timing::cut(&case, "the trade-off"));
         studies.flips = (!requests.flips.is_empty()).then(|| study::flips(&case, &answer.decisions, &requests.flips));
     }
     add_balance(&case, &solution, answer.as_ref(), &mut outcome);
+    outcome.notes.extend(timing::cut(&case, "the forcing of unused choices"));
     outcome.seconds = began.elapsed().as_secs_f64();
     Ok((outcome, answer.map(|answer| Answered { case, solution, answer })))
+}
+
+/// The verdict on a solution, whose point is first moved off the sixteenth digit if it can be.
+fn judge_both_ways(case: &Case, solution: &mut Solution, outcome: &mut Outcome) -> Result<Verdict, ModelError> {
+    let verdict = case.judge(solution)?;
+    let (true, Some(best), Some(checked)) = (verdict.status.is_answer(), &mut solution.best, &verdict.checked) else {
+        return Ok(verdict);
+    };
+    let agreed = study::agree(case, &best.point, checked);
+    agreed.doubts.into_iter().for_each(|doubt| outcome.add_doubt(doubt));
+    let Some(moved) = agreed.moved else { return Ok(verdict) };
+    best.point = moved;
+    Ok(Verdict { checked: Some(case.check(&best.point)?), ..verdict })
 }
 
 fn add_reasons(case: &Case, solution: &Solution, verdict: &Verdict, outcome: &mut Outcome) {

@@ -1,8 +1,9 @@
 //! A compiled model with the options to solve it by, and the one place where a status is given.
 
 use std::ops::Deref;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::formula::{Contents, Formulas};
+use crate::formula::{Clock, Contents, Formulas, GRACE};
 use crate::graph::Sampling;
 use crate::model::{Checked, Compiled, Model, ModelError};
 use crate::options::{Method, Options};
@@ -16,6 +17,9 @@ const SIDE_SHARE: f64 = 0.01;
 pub struct Case<'a> {
     compiled: Compiled<'a>,
     pub options: &'a Options,
+    /// Has run since before the model was compiled.
+    pub clock: Clock,
+    was_cut: AtomicBool,
 }
 
 impl<'a> Deref for Case<'a> {
@@ -46,18 +50,36 @@ impl<'a> Case<'a> {
         options: &'a Options,
         watch: Option<CellId>,
     ) -> Result<Self, ModelError> {
+        Self::under(formulas, model, contents, options, watch, &Clock::start(options))
+    }
+
+    /// Compiles the model under a clock that is already running.
+    pub fn under(
+        formulas: &'a Formulas<'a>,
+        model: &'a Model,
+        contents: Contents,
+        options: &'a Options,
+        watch: Option<CellId>,
+        clock: &Clock,
+    ) -> Result<Self, ModelError> {
         let sampling = Sampling { seed: options.seed, trials: options.trials.max(1) };
-        Ok(Self { compiled: Compiled::new(formulas, model, contents, sampling, watch)?, options })
+        let compiled = Compiled::new(formulas, model, contents, sampling, watch, clock)?;
+        Ok(Self { compiled, options, clock: clock.clone(), was_cut: AtomicBool::new(false) })
     }
 
     /// The same model with other inputs.
-    pub fn with_inputs(&self, inputs: impl IntoIterator<Item = (CellId, Value)>) -> Result<Self, ModelError> {
-        Self::new(
+    pub fn with_inputs(
+        &self,
+        inputs: impl IntoIterator<Item = (CellId, Value)>,
+        clock: &Clock,
+    ) -> Result<Self, ModelError> {
+        Self::under(
             self.formulas,
             self.model,
             self.contents.clone().into_iter().chain(inputs).collect(),
             self.options,
             None,
+            clock,
         )
     }
 
@@ -70,14 +92,27 @@ impl<'a> Case<'a> {
         Control::new(self.options.seed, self.options.time_limit, &self.options.interrupt)
     }
 
+    /// For a solve in what compiling has left of the time limit.
+    pub fn remaining(&self) -> Control<'a> {
+        self.control().within(self.clock.time_left())
+    }
+
+    /// Whether the clock has cut a variant's solve short since this was last asked.
+    pub fn take_cut(&self) -> bool {
+        self.was_cut.swap(false, Ordering::Relaxed)
+    }
+
     pub fn is_interrupted(&self) -> bool {
-        self.options.interrupt.load(std::sync::atomic::Ordering::Relaxed)
+        self.options.interrupt.load(Ordering::Relaxed)
     }
 
     /// Solves a variant of the problem, by the method that was asked for if that applies to it.
     pub fn solve_with(&self, problem: &Problem, control: &Control) -> Solution {
         let forced = self.options.method.and_then(|method| solve::solve(problem, Some(method), control).ok());
-        forced.or_else(|| solve::solve(problem, None, control).ok()).unwrap_or(Solution::new(Method::Evolutionary))
+        let solution = forced.or_else(|| solve::solve(problem, None, control).ok());
+        let solution = solution.unwrap_or(Solution::new(Method::Evolutionary));
+        self.was_cut.fetch_or(control.must_stop() && !solution.is_proved(), Ordering::Relaxed);
+        solution
     }
 
     pub fn solve(&self, problem: &Problem) -> Solution {
@@ -124,7 +159,8 @@ pub struct SideBudget<'a> {
 
 impl<'a> SideBudget<'a> {
     pub fn new(case: &'a Case<'a>, plain: &Solution) -> Self {
-        Self::with_share(case, plain, SIDE_SHARE)
+        let budget = Self::with_share(case, plain, SIDE_SHARE);
+        Self { control: budget.control.within(case.clock.time_left().max(GRACE)), ..budget }
     }
 
     /// It counts work, so that the same variants are solved on every run. The clock is only a backstop.
@@ -140,7 +176,10 @@ impl<'a> SideBudget<'a> {
     }
 
     pub fn has_room(&self) -> bool {
-        self.usual <= self.left && !self.control.must_stop()
+        let has_work = self.usual <= self.left;
+        let is_late = self.control.must_stop();
+        self.case.was_cut.fetch_or(has_work && is_late, Ordering::Relaxed);
+        has_work && !is_late
     }
 
     pub fn solve(&mut self, problem: &Problem) -> Option<Solution> {

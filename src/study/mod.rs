@@ -5,6 +5,7 @@ mod balance;
 mod case;
 mod conflict;
 mod flip;
+mod sixteenth_digit;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ pub use balance::balance;
 pub use case::{Case, SideBudget, Verdict};
 pub use conflict::{Conflict, Fix, conflict};
 pub use flip::flips;
+pub use sixteenth_digit::agree;
 pub use sweep::sweep;
 pub use tradeoff::tradeoff;
 pub use worth::{Worths, worths};

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::Case;
+use crate::formula::Clock;
 use crate::outcome::{Status, Sweep, SweepPoint};
 use crate::workbook::Value;
 
@@ -15,11 +16,18 @@ pub fn sweep(case: &Case) -> Option<Sweep> {
             .collect()
     });
     let solve = |inputs: Vec<Value>| {
+        if case.is_interrupted() {
+            return None;
+        }
+        let clock = Clock::start(case.options);
         let changed = axes.iter().map(|axis| axis.cell).zip(inputs.iter().cloned());
-        let verdict = (!case.is_interrupted())
-            .then(|| case.with_inputs(changed).and_then(|case| case.judge(&case.solve(&case.problem))))?;
-        let (status, answer) = verdict.map_or((Status::Error, None), |verdict| (verdict.status, verdict.answer()));
-        Some(SweepPoint { inputs, status, answer })
+        let solved = case.with_inputs(changed, &clock).and_then(|moved| {
+            let verdict = moved.judge(&moved.solve_with(&moved.problem, &moved.remaining()))?;
+            Ok((verdict.status, verdict.answer(), moved.take_cut()))
+        });
+        let unsolved = if clock.has_cut() { Status::NoneFound } else { Status::Error };
+        let (status, answer, was_cut) = solved.unwrap_or((unsolved, None, clock.has_cut()));
+        Some(SweepPoint { inputs, status, answer, finished: !was_cut })
     };
     let points: Vec<Option<SweepPoint>> = grid.into_par_iter().map(solve).collect();
     Some(Sweep {

@@ -1,5 +1,7 @@
 //! The workbook convention from file to answer. The rules themselves are tested one by one in `src/model/tests`.
 
+mod clock;
+
 use calamine::Reader;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

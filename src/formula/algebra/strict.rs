@@ -1,6 +1,5 @@
 //! The sixteenth digit. The algebra forgives it everywhere, as LibreOffice nearly does. Excel does not: its lookups
 //! compare every bit, and it rounds a cancelling difference to 0 only as a formula's last operation.
-#![allow(dead_code)]
 
 use std::cell::Cell;
 use std::cmp::Ordering;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::closure::{Closure, Part, Shares};
 use super::{Link, Scene};
 use crate::model::ModelError;
@@ -19,9 +21,24 @@ pub fn share_out(scene: &Scene, links: &[Link], targets: &[CellId], flagged: std
     let is_live = |link: &usize| links[*link].reads.iter().any(|&area| scene.live.has_reached(area));
     // With only one model for flags to be about, it takes them all.
     let decided: Vec<Area> = scene.flags.decided().map(Area::from).collect();
+    // Each formula that depends on the decisions of a model on its own sheet, and the first such model.
+    let mut owners = FxHashMap::<CellId, usize>::default();
+    let mut rivals = BTreeMap::<u32, Closure>::new();
     for (number, &target) in targets.iter().enumerate() {
         let mut closure = Closure::new(scene, number);
-        let mut part = closure.grow(&mut shares, vec![target.into()], None);
+        let mut part = match owners.get(&target) {
+            // Rivals are never solved, so they share one walk: a table that is gold for looks has thousands.
+            Some(&owner) => {
+                let shared = rivals.entry(target.sheet).or_insert_with(|| Closure::new(scene, number));
+                let mut part = shared.grow(&mut shares, vec![target.into()], None);
+                part.given.entry(owner).or_default();
+                part
+            }
+            None => closure.grow(&mut shares, vec![target.into()], None),
+        };
+        for &cell in part.affected.iter().filter(|cell| cell.sheet == target.sheet) {
+            owners.entry(cell).or_insert(number);
+        }
         if targets.len() == 1 && !part.decisions.is_empty() {
             part.absorb(closure.grow(&mut shares, decided.clone(), flagged.clone().filter(is_live)));
         }
@@ -70,6 +87,9 @@ pub fn settle_rivals(scene: &Scene, mut drafts: Vec<Draft>, parts: &[Placed]) ->
         for &owner in on_same_sheet {
             rivals.entry(owner).or_insert_with(|| parts[owner].1.into_iter().collect()).push(target);
             dropped[number] = true;
+        }
+        if dropped[number] {
+            continue;
         }
         let given = list_cells(workbook, &part.given.values().flatten().copied().collect::<Vec<_>>());
         match part.given.keys().next() {

@@ -2,16 +2,20 @@
 
 mod coding;
 mod lower;
+mod strict;
+mod trials;
 mod verify;
 
 use std::collections::BTreeMap;
 
 pub use coding::Coding;
 pub use lower::Test;
+pub use strict::{Dissent, is_same};
+pub use trials::Trials;
 pub use verify::Checked;
 
 use super::{Condition, Domain, Model, ModelError, Side, Sign};
-use crate::formula::{Comparison, Contents, Engine, Fault, Formulas, Scalar, number_value};
+use crate::formula::{Clock, Comparison, Contents, Engine, Fault, Formulas, Scalar, number_value};
 use crate::graph::{Binary, Node, Op, Sampling, Statistic};
 use crate::options::Goal;
 use crate::solve::{Owner, Problem, Relation, Variable, stated_bounds};
@@ -32,6 +36,7 @@ pub struct Compiled<'a> {
     pub watched: Option<Node>,
     /// Faults for which saved values stand in.
     pub excused: Vec<Fault>,
+    pub trials: Trials,
 }
 
 /// What to multiply a target by so that less is better; 0 if it is not optimised.
@@ -50,8 +55,10 @@ impl<'a> Compiled<'a> {
         contents: Contents,
         sampling: Sampling,
         watch: Option<CellId>,
+        clock: &Clock,
     ) -> Result<Self, ModelError> {
         let mut present = Engine::new(formulas, &contents);
+        present.limits.clock = Some(clock.clone());
         let domains: Vec<Domain> =
             model.decisions.iter().map(|decision| decision.allowed.domain(&mut present)).collect::<Result<_, _>>()?;
         let code = |(decision, domain): (&super::Decision, _)| {
@@ -62,7 +69,11 @@ impl<'a> Compiled<'a> {
             let cell = formulas.workbook.address(model.decisions[empty].cell);
             return Err(ModelError(format!("No value is allowed in {cell}. Widen its range or its Data Validation.")));
         }
-        let build = |model: &Model, variables| Built::new(formulas, model, &contents, &codings, variables, watch);
+        let build = |model: &Model, variables| {
+            let mut engine = Engine::new(formulas, &contents);
+            engine.limits.clock = Some(clock.clone());
+            Built::new(engine, model, &codings, variables, watch)
+        };
         // A decision that picks a cell can reach a circular one only outside the limits that constraints give it.
         let built = build(model, variables.clone()).or_else(|fault| {
             let mut limits = Model { target: None, goal: Goal::Satisfy, ..model.clone() };
@@ -76,7 +87,8 @@ impl<'a> Compiled<'a> {
         });
         let Built { mut problem, lowered, watched, excused } =
             built.map_err(|fault| ModelError(fault.describe(formulas.workbook)))?;
-        problem.sampling = sampling;
+        let trials = Trials::fitted(&problem.graph, sampling.trials, clock.limit());
+        problem.sampling = Sampling { trials: trials.search, ..sampling };
         let always = lowered.target.and_then(|target| problem.graph.as_constant(target)).map(number_value);
         if let (Some(Value::Error(kind)), Some(target)) = (always, &model.target) {
             let cell = formulas.workbook.address(target.cell);
@@ -86,7 +98,7 @@ impl<'a> Compiled<'a> {
             )));
         }
         let tests = lowered.tests.into_iter().map(|(test, _)| test).collect();
-        Ok(Self { formulas, model, contents, problem, domains, codings, tests, watched, excused })
+        Ok(Self { formulas, model, contents, problem, domains, codings, tests, watched, excused, trials })
     }
 
     pub fn sense(&self) -> f64 {
@@ -125,14 +137,12 @@ struct Built {
 
 impl Built {
     fn new(
-        formulas: &Formulas,
+        mut engine: Engine,
         model: &Model,
-        contents: &Contents,
         codings: &[Coding],
         variables: Vec<Variable>,
         watch: Option<CellId>,
     ) -> Result<Self, Fault> {
-        let mut engine = Engine::new(formulas, contents);
         engine.sampling = None;
         let mut scalars = Vec::new();
         for (index, decision) in model.decisions.iter().enumerate() {

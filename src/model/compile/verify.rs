@@ -65,17 +65,26 @@ impl Compiled<'_> {
 
     /// With other cells holding these contents.
     pub fn check_with(&self, point: &[f64], contents: &Contents) -> Result<Checked, ModelError> {
-        let (model, problem, values) = (self.model, &self.problem, self.values(point));
+        self.check_on(self.engine_at(point, contents), point)
+    }
+
+    /// An engine in which the decisions have their values at a point.
+    pub(super) fn engine_at(&self, point: &[f64], contents: &Contents) -> Engine<'_> {
         let mut engine = Engine::new(self.formulas, contents);
         engine.sampling = None;
-        model
-            .decisions
-            .iter()
-            .zip(&values)
-            .for_each(|(decision, value)| engine.give(decision.cell, value.clone().into()));
+        for (decision, value) in self.model.decisions.iter().zip(self.values(point)) {
+            engine.give(decision.cell, value.into());
+        }
+        engine
+    }
+
+    pub(super) fn check_on(&self, mut engine: Engine, point: &[f64]) -> Result<Checked, ModelError> {
+        let (model, problem, values) = (self.model, &self.problem, self.values(point));
         let lowered = lower(&mut engine, model).map_err(|fault| ModelError(fault.describe(self.formulas.workbook)))?;
-        let (graph, fresh) =
-            (engine.algebra.graph.into_inner(), Sampling { seed: problem.sampling.seed ^ FRESH, ..problem.sampling });
+        let (graph, fresh) = (
+            engine.algebra.graph.into_inner(),
+            Sampling { seed: problem.sampling.seed ^ FRESH, trials: self.trials.fresh },
+        );
         let (actual, solved) = (graph.evaluate(&[], fresh), problem.graph.evaluate(point, problem.sampling));
 
         let mut has_tolerance = vec![false; self.tests.len()];

@@ -61,19 +61,24 @@ pub fn flips(telling: Telling) -> Option<Table> {
     let names = answers::names(telling);
     let present: Vec<Value> =
         outcome.decisions.iter().map(|decision| decision.value.clone().unwrap_or_default()).collect();
-    let told = |change: Option<&Change>| match change.map(|change| &change.answer) {
+    let told = |change: Option<&Change>, finished: bool| match change.map(|change| &change.answer) {
+        None if !finished => Entry::from("not finished: time ran out").toned(Tone::Bad),
         None => Entry::from("no change was found").toned(Tone::Quiet),
         Some(None) => Entry::from("there is no answer").toned(Tone::Bad),
         Some(Some(answer)) => answers::changes(telling, &names, &present, &answer.decisions).into(),
     };
     for flip in flips.iter().take(telling.most_rows() / 2) {
-        for (direction, change) in [("down", flip.down.as_ref()), ("up", flip.up.as_ref())] {
+        for ((direction, change), finished) in
+            [("down", flip.down.as_ref()), ("up", flip.up.as_ref())].into_iter().zip(flip.finished)
+        {
+            let direction =
+                if finished || change.is_none() { direction.into() } else { format!("{direction}, not finished") };
             let entries = [
                 flip.value.into(),
                 direction.into(),
                 change.map(|change| Entry::from(change.at).toned(Tone::Strong)).into(),
                 change.and_then(|change| change.answer.as_ref()?.target).into(),
-                told(change),
+                told(change, finished),
             ];
             table.rows.push(telling.row(&flip.input, entries));
         }

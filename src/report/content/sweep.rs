@@ -20,6 +20,10 @@ pub fn tables(telling: Telling) -> Vec<Table> {
     if let Some(table) = tables.first_mut().filter(|_| sweep.points.len() < planned) {
         table.footnotes.push(format!("The run was stopped after {} of {planned} points.", sweep.points.len()));
     }
+    let unfinished = sweep.points.iter().filter(|point| !point.finished).count();
+    if let Some(table) = tables.first_mut().filter(|_| unfinished > 0) {
+        table.footnotes.push(format!("The clock cut {unfinished} of {planned} points short."));
+    }
     tables
 }
 
@@ -42,7 +46,8 @@ fn points(telling: Telling, sweep: &Sweep) -> Vec<Table> {
     let shown = || sweep.points.iter().take(telling.either(25, if is_grid { 1000 } else { 10_000 }));
     for point in shown() {
         let tone = if point.status.is_answer() { Tone::Quiet } else { Tone::Bad };
-        let results = [target(point).into(), Entry::from(point.status.to_string()).toned(tone)];
+        let status = format!("{}{}", point.status, if point.finished { "" } else { ", cut short" });
+        let results = [target(point).into(), Entry::from(status).toned(tone)];
         table.rows.push(point.inputs.iter().map(Entry::from).chain(results).collect());
     }
     table.note_cut(sweep.points.len(), "points");

@@ -26,6 +26,7 @@ pub struct SweepPoint<'a> {
     #[serde(serialize_with = "in_order")]
     inputs: Vec<(&'a str, Plain<'a>)>,
     status: Status,
+    finished: bool,
     #[serde(flatten)]
     answer: Found<'a>,
 }
@@ -40,6 +41,7 @@ pub fn sweep(sweep: &outcome::Sweep) -> Vec<SweepPoint<'_>> {
         .map(|point| SweepPoint {
             inputs: cells().zip(point.inputs.iter().map(Plain)).collect(),
             status: point.status,
+            finished: point.finished,
             answer: Found::of(point.answer.as_ref()),
         })
         .collect()
@@ -66,6 +68,7 @@ pub struct Flip<'a> {
     value: Number,
     down: Option<Change<'a>>,
     up: Option<Change<'a>>,
+    finished: bool,
 }
 
 #[derive(Serialize)]
@@ -80,7 +83,7 @@ impl<'a> Flip<'a> {
         let change =
             |change: &'a outcome::Change| Change { at: Number(change.at), answer: Found::of(change.answer.as_ref()) };
         let (down, up) = (flip.down.as_ref().map(change), flip.up.as_ref().map(change));
-        Self { name: Name::of(&flip.input), value: Number(flip.value), down, up }
+        Self { name: Name::of(&flip.input), value: Number(flip.value), down, up, finished: flip.finished == [true; 2] }
     }
 }
 

@@ -1,0 +1,78 @@
+//! Rechecking an answer as Excel computes it, which forgives the sixteenth digit in fewer places than we do.
+
+use super::{Checked, Compiled};
+use crate::formula::{Dependencies, Engine};
+use crate::model::{Condition, Side};
+use crate::workbook::{CellId, Value};
+
+/// Numbers that differ by less than this share show the same.
+const SAME: f64 = 1e-9;
+
+/// What Excel would show otherwise.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dissent {
+    Target,
+    Constraint(usize),
+}
+
+pub fn is_same(a: Option<f64>, b: Option<f64>) -> bool {
+    a == b || a.zip(b).is_some_and(|(a, b)| (a - b).abs() <= SAME * a.abs().max(b.abs()))
+}
+
+impl Compiled<'_> {
+    fn strict_engine_at(&self, point: &[f64]) -> Engine<'_> {
+        let mut engine = self.engine_at(point, &self.contents);
+        engine.algebra.be_strict();
+        engine
+    }
+
+    /// Where Excel would part from this check of the point.
+    pub fn dissents(&self, point: &[f64], forgiving: &Checked) -> Vec<Dissent> {
+        let mut engine = self.strict_engine_at(point);
+        // Most answers never touch the sixteenth digit, and are spared the rest of a check.
+        if super::lower(&mut engine, self.model).is_err() || !engine.algebra.strictness_has_mattered() {
+            return Vec::new();
+        }
+        let Ok(strict) = self.check_on(engine, point) else { return Vec::new() };
+        let is_lost =
+            |&position: &usize| forgiving.readings[position].satisfied && !strict.readings[position].satisfied;
+        let mut dissents: Vec<Dissent> = (0..self.tests.len()).filter(is_lost).map(Dissent::Constraint).collect();
+        // What is left over where the target should be 0 is not worth a word.
+        let is_residue = forgiving.target == Some(0.0) && strict.target.is_some_and(|target| target.abs() < SAME);
+        if !is_residue && !is_same(forgiving.target, strict.target) {
+            dissents.push(Dissent::Target);
+        }
+        dissents
+    }
+
+    /// The first formula behind a dissent whose value is different in Excel, and its value here and there.
+    pub fn source_of(&self, point: &[f64], dissent: Dissent) -> Option<(CellId, Value, Value)> {
+        let (mut forgiving, mut strict) = (self.engine_at(point, &self.contents), self.strict_engine_at(point));
+        let mut parting = |cell: CellId| match (forgiving.value(cell).ok()?, strict.value(cell).ok()?) {
+            (Value::Number(a), Value::Number(b)) if is_same(Some(a), Some(b)) => None,
+            (a, b) => (a != b).then_some((cell, a, b)),
+        };
+        let mut source = self.cells_of(dissent).into_iter().find_map(&mut parting)?;
+        let dependencies = Dependencies::trace(self.formulas, &[source.0], |_| Vec::new());
+        let mut visited = rustc_hash::FxHashSet::from_iter([source.0]);
+        loop {
+            let read = dependencies.formulas_read_by(source.0).into_iter();
+            match read.filter(|&cell| visited.insert(cell)).find_map(&mut parting) {
+                Some(earlier) => source = earlier,
+                None => return Some(source),
+            }
+        }
+    }
+
+    pub fn cells_of(&self, dissent: Dissent) -> Vec<CellId> {
+        let Dissent::Constraint(position) = dissent else {
+            return self.model.target.iter().map(|target| target.cell).collect();
+        };
+        let constraint = &self.model.constraints[position];
+        let right = match constraint.condition {
+            Condition::Relation(_, _, Side::Cell(cell)) => Some(cell),
+            _ => None,
+        };
+        constraint.cell.into_iter().chain(right).collect()
+    }
+}
