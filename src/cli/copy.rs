@@ -39,7 +39,7 @@ pub fn why_open(copy: &Path) -> Option<String> {
     }
     let lock = names::lock_files(copy).into_iter().find(|lock| lock.exists())?;
     let lock = lock.file_name()?.display();
-    Some(format!("{shown} is open in a spreadsheet program. (If it is not, delete the hidden file {lock} beside it.)"))
+    Some(format!("{shown} is open in a spreadsheet program, going by the hidden file {lock}."))
 }
 
 /// Whether Windows refused because another program has the file open.

@@ -73,7 +73,7 @@ impl<'a> Chart<'a> {
         let values = series.iter().flat_map(|&column| numbers(column));
         let (key_scale, value_scale) = match picture {
             Picture::Heat { .. } => return None,
-            Picture::Bars(_) | Picture::Histogram => (None, Scale::around(values)?.down_to_zero()),
+            Picture::Bars(_) | Picture::Histogram => (None, Scale::around(values.chain([0.0]))?),
             Picture::Line => (None, Scale::around(values)?),
             Picture::Curve | Picture::Scatter => (Scale::around(numbers(key)), Scale::around(values)?),
         };

@@ -20,15 +20,9 @@ impl Scale {
         let unit = if size.is_normal() { 10_f64.powf(size.log10().floor()) } else { 1.0 };
         let (low, high) = (low / unit, high / unit);
         let margin = if high - low < LEAST_SPAN { 0.5 } else { (high - low) * 0.05 };
-        Some(Self { unit, low: low - margin, high: high + margin }.not_past_zero(low))
-    }
-
-    fn not_past_zero(self, least: f64) -> Self {
-        if least >= 0.0 { Self { low: self.low.max(0.0), ..self } } else { self }
-    }
-
-    pub fn down_to_zero(self) -> Self {
-        Self { low: self.low.min(0.0), high: self.high.max(0.0), ..self }
+        // An axis of numbers that are never negative shows none that are.
+        let start = if low >= 0.0 { (low - margin).max(0.0) } else { low - margin };
+        Some(Self { unit, low: start, high: high + margin })
     }
 
     pub fn range(self) -> Range<f64> {

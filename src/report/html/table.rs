@@ -5,12 +5,16 @@ use std::fmt::{self, Formatter};
 use super::{chart, class, escaped};
 use crate::report::block::{Entry, Kind, Picture, Table};
 
+/// A longer table scrolls in a frame, so that it buries nothing.
+const MOST_ROWS_IN_FULL: usize = 60;
+
 pub fn write(out: &mut Formatter, table: &Table) -> fmt::Result {
     writeln!(out, "<h3>{}</h3>", escaped(&table.title))?;
     write_aside(out, &table.caption)?;
     chart::write(out, table)?;
+    let is_long = table.rows.len() > MOST_ROWS_IN_FULL;
     // The index lets the keyboard scroll a table that is larger than its frame.
-    write!(out, r#"<div class="frame" tabindex="0"><table><thead><tr>"#)?;
+    write!(out, r#"<div class="frame{}" tabindex="0"><table><thead><tr>"#, if is_long { " long" } else { "" })?;
     for column in &table.columns {
         write!(out, r#"<th class="{}">{}</th>"#, kind_class(column.kind), escaped(&column.heading.text()))?;
     }
@@ -29,6 +33,9 @@ pub fn write(out: &mut Formatter, table: &Table) -> fmt::Result {
         writeln!(out, "</tr>")?;
     }
     writeln!(out, "</tbody></table></div>")?;
+    if is_long {
+        write_aside(out, &format!("The table scrolls, and has {} rows.", table.rows.len()))?;
+    }
     table.footnotes.iter().try_for_each(|footnote| write_aside(out, footnote))
 }
 

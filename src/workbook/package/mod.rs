@@ -59,6 +59,9 @@ impl Damage {
 }
 
 impl Package {
+    /// Stands under a report's title. It tells a report that has lost its code name, as LibreOffice's do.
+    pub const REPORT_CAPTION: &str = "Written by sheetsolve. Solving again replaces this sheet.";
+
     pub(super) fn new(archive: Archive) -> Result<Self, Damage> {
         let workbook_part = main_part(&archive)?.ok_or_else(|| Damage::new("its list of sheets", "is missing"))?;
         let links = archive.relationships(&workbook_part)?;
@@ -91,11 +94,21 @@ impl Package {
 
     /// Whether the sheet that the report replaces may be the user's own, which deserves a warning.
     pub fn replaces_unrecognised_sheet(&self) -> bool {
-        let is_report = |tab: &Tab| {
-            let sheet = self.archive.document(tab.worksheet()?).ok()?;
-            Some(code_name(sheet.root().child("sheetPr")?)?.starts_with(REPORT_CODE_NAME))
-        };
-        self.earlier_report().is_some_and(|index| is_report(&self.tabs[index]) != Some(true))
+        self.earlier_report().is_some_and(|index| self.is_report(&self.tabs[index]) != Some(true))
+    }
+
+    fn is_report(&self, tab: &Tab) -> Option<bool> {
+        let sheet = self.archive.document(tab.worksheet()?).ok()?;
+        if sheet.root().child("sheetPr").and_then(code_name).is_some_and(|name| name.starts_with(REPORT_CODE_NAME)) {
+            return Some(true);
+        }
+        let cell = sheet.root().items_of("sheetData").nth(1)?.children().next()?;
+        if cell.attribute("t").as_deref() != Some("s") {
+            return Some(cell.inside().contains(Self::REPORT_CAPTION));
+        }
+        let strings = self.archive.linked_document(&self.links, "sharedStrings").ok()??;
+        let string = strings.root().children().nth(cell.child("v")?.text().parse().ok()?)?;
+        Some(string.inside().contains(Self::REPORT_CAPTION))
     }
 
     /// Whether the file has a digital signature, which holds for no copy that differs from it.

@@ -110,3 +110,14 @@ fn a_report_that_was_renamed_to_keep_it_shares_no_code_name_with_the_new_one() {
     assert!(!from_bytes(copy.bytes()).unwrap().1.replaces_unrecognised_sheet());
     assert_eq!(copy.patched(&edits), copy);
 }
+
+#[test]
+fn a_report_without_its_code_name_is_known_by_its_caption() {
+    let strings = format!("<sst><si><t>Mine</t></si><si><t>{}</t></si></sst>", Package::REPORT_CAPTION);
+    for (string, is_unrecognised) in [(0, true), (1, false)] {
+        let report = format!(r#"<sheetData><row/><row><c t="s"><v>{string}</v></c></row></sheetData>"#);
+        let parts = Parts::with_sheets(&[("Plan", "<sheetData/>"), (REPORT_SHEET, &report)]);
+        let parts = parts.attach(WORKBOOK, "sharedStrings", "xl/sharedStrings.xml", &strings);
+        assert_eq!(from_bytes(parts.bytes()).unwrap().1.replaces_unrecognised_sheet(), is_unrecognised);
+    }
+}
