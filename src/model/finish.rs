@@ -5,6 +5,7 @@ use super::flags::Flags;
 use super::reading::{Draft, Reading};
 use super::words::{self, GoalError};
 use super::{Broken, MAX_DECISIONS, Model, ModelError, Sweep, Target, too_many_decisions};
+use crate::formula::general_format;
 use crate::graph::Statistic;
 use crate::options::Goal;
 use crate::workbook::CellId;
@@ -23,7 +24,7 @@ pub fn finish(reading: &Reading, flags: &Flags, mut draft: Draft, sweeps: Vec<Sw
         (Some(error), ..) => Err(error),
         (None, None, _) | (None, _, Some(Goal::Satisfy)) => Ok(Goal::Satisfy),
         (None, _, Some(goal)) => Ok(goal),
-        (None, Some(cell), None) => labelled_goal(reading, cell, &mut draft.warnings),
+        (None, Some(cell), None) => labelled_goal(reading, cell, &mut draft),
     };
     let Draft { sheet, source, decisions, constraints, warnings, doubts, .. } = draft;
     match goal {
@@ -35,9 +36,10 @@ pub fn finish(reading: &Reading, flags: &Flags, mut draft: Draft, sweeps: Vec<Sw
     }
 }
 
-fn labelled_goal(reading: &Reading, cell: CellId, warnings: &mut Vec<String>) -> Result<Goal, ModelError> {
+fn labelled_goal(reading: &Reading, cell: CellId, draft: &mut Draft) -> Result<Goal, ModelError> {
     let address = reading.address(cell);
-    let found = reading.labels.of(cell).goal_of_target().map_err(|error| {
+    let label = reading.labels.of(cell);
+    let found = label.goal_of_target().map_err(|error| {
         let cause = match error {
             GoalError::Silent => "Nothing says".to_owned(),
             GoalError::Contradictory(text) => format!("\"{text}\" points both ways, so it is not clear"),
@@ -47,12 +49,26 @@ fn labelled_goal(reading: &Reading, cell: CellId, warnings: &mut Vec<String>) ->
              to its label, or pass --maximize, --minimize or --aim-for."
         ))
     })?;
-    if let Some(doubt) = found.doubt {
+    if let Some(guess) = found.guess {
         let (verb, other) =
             if found.goal == Goal::Max { ("maximise", "--minimize") } else { ("minimise", "--maximize") };
-        warnings.push(format!(
-            "The goal was assumed to be to {verb} {address}, {doubt}. Add ({verb}) to its label to confirm, or pass {other}."
+        draft.warnings.push(format!(
+            "The goal was assumed to be to {verb} {address}, {guess}. Add ({verb}) to its label to confirm, or pass {other}."
         ));
+    }
+    if let Some((text, fault)) = label.texts().find_map(|text| Some((text, words::unclear_aim(text)?))) {
+        let taken = match found.goal {
+            Goal::Aim(aim) => format!("aim for {}", general_format(aim)),
+            Goal::Max => "maximise it".into(),
+            _ => "minimise it".into(),
+        };
+        let place = label.place_of(text);
+        let text = format!(
+            "{}: \"{text}\" {fault}. The goal for {address} was taken to be to {taken}. \
+             Write the number out, like (aim for 2500).",
+            reading.address(place)
+        );
+        draft.doubts.push(reading.doubt(place, text));
     }
     Ok(found.goal)
 }

@@ -18,7 +18,7 @@ pub enum Axis {
 
 impl Axis {
     /// Which row or column a cell is in, and how far along it.
-    fn place(self, cell: CellId) -> (u32, u32) {
+    pub fn place(self, cell: CellId) -> (u32, u32) {
         if self == Self::Row { (cell.row, cell.column) } else { (cell.column, cell.row) }
     }
 
@@ -47,8 +47,45 @@ pub struct Heading<'a> {
     pub text: &'a str,
     pub area: Area,
     pub bond: Bond,
-    /// A merged heading that stands directly before this one, and so spans the cell too.
-    pub outer: Option<&'a str>,
+    /// The texts that stand directly before this one, nearest first.
+    pub outer: Vec<Outer<'a>>,
+    /// How far along the row or column the next text is.
+    pub next_text: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Outer<'a> {
+    pub text: &'a str,
+    pub area: Area,
+    /// Whether it is merged across several headings.
+    pub spans: bool,
+}
+
+/// A heading may have a unit and a hint under it.
+const MOST_OUTER: usize = 2;
+
+impl<'a> Heading<'a> {
+    /// Whether it only adds to the text before it, as `pcs` or `(whole)` does to `Count`.
+    pub fn is_hint(&self) -> bool {
+        let is_capital = |text: &str| text.trim_start().starts_with(char::is_uppercase);
+        let is_bracketed = self.text.trim_start().starts_with(['(', '[', '（']);
+        let adds_to =
+            |outer: &Outer| !outer.spans && (is_bracketed || (is_capital(outer.text) && !is_capital(self.text)));
+        self.outer.iter().any(adds_to) && !self.outer[0].spans
+    }
+
+    /// The text that a person would call the heading.
+    pub fn name(&self) -> &'a str {
+        let mut over_hint = self.outer.iter().map(|outer| outer.text).filter(|_| self.is_hint());
+        over_hint.clone().find(|text| text.starts_with(char::is_uppercase)).or(over_hint.next()).unwrap_or(self.text)
+    }
+
+    /// Its text, and those before it that are surely about the same cells.
+    pub fn own_texts(&self) -> impl Iterator<Item = &'a str> {
+        let is_hint = self.is_hint();
+        let outer = self.outer.iter().take_while(move |outer| outer.spans || is_hint);
+        [self.text].into_iter().chain(outer.map(|outer| outer.text))
+    }
 }
 
 pub struct Headings {
@@ -86,6 +123,7 @@ impl Headings {
             let mut entries = Vec::new();
             for (text, &(area, _)) in texts.iter().enumerate() {
                 let edge = match axis {
+                    Axis::Column if is_entry(formulas.workbook, area) => continue,
                     Axis::Row => Area { left: area.right, bottom: area.bottom.min(last_row), ..area },
                     Axis::Column => Area { top: area.bottom, ..area },
                 };
@@ -103,15 +141,18 @@ impl Headings {
         let mut earlier = before.iter().rev().take_while(|entry| entry.place.0 == line);
         let entry = earlier.next()?;
         let (area, text) = &self.texts[entry.text];
-        let is_outer = |outer: &&Entry| {
-            let merge = self.texts[outer.text].0;
-            outer.place.1 + 1 == axis.place(area.first()).1 && axis.place(merge.first()).0 < axis.place(merge.last()).0
-        };
-        let outer = earlier.next().filter(is_outer).map(|outer| &*self.texts[outer.text].1);
-        let run = entry.run.get_or_init(|| {
-            let next_text = after.first().filter(|next| next.place.0 == line).map(|next| next.place.1);
-            Box::new(Run::within(workbook, stretch(cell, axis, entry.place.1 + 1, next_text), axis))
-        });
+        let (mut outer, mut edge) = (Vec::new(), axis.place(area.first()).1);
+        for before in earlier.take(MOST_OUTER) {
+            let (area, text) = &self.texts[before.text];
+            if before.place.1 + 1 != edge || outer.last().is_some_and(|last: &Outer| last.spans) {
+                break;
+            }
+            outer.push(Outer { text, area: *area, spans: axis.place(area.first()).0 < axis.place(area.last()).0 });
+            edge = axis.place(area.first()).1;
+        }
+        let next_text = after.first().filter(|next| next.place.0 == line).map(|next| next.place.1);
+        let run = (entry.run)
+            .get_or_init(|| Box::new(Run::within(workbook, stretch(cell, axis, entry.place.1 + 1, next_text), axis)));
         // A merged heading that states a domain is meant for decisions, even if other cells come between.
         let has_decisions = || run.looks.iter().any(|(fill, ..)| fill.and_then(Hue::of_fill).is_some_and(Hue::decides));
         let awaits_decisions = || area.size() > 1 && !has_decisions() && DomainWords::of_label(text).says_anything();
@@ -121,7 +162,14 @@ impl Headings {
             Some(end) if end <= along => Bond::Remote,
             _ => Bond::Attached,
         };
-        Some(Heading { text, area: *area, bond, outer })
+        Some(Heading { text, area: *area, bond, outer, next_text })
+    }
+
+    /// The texts in one row or column, each with how far along it is.
+    pub fn along(&self, axis: Axis, line: u32) -> impl Iterator<Item = (u32, &str)> {
+        let entries = &self.entries[axis as usize];
+        let entries = entries[entries.partition_point(|entry| entry.place.0 < line)..].iter();
+        entries.take_while(move |entry| entry.place.0 == line).map(|entry| (entry.place.1, &*self.texts[entry.text].1))
     }
 
     /// The cells from a text to the next text, along each row or column that it spans.
@@ -135,6 +183,14 @@ impl Headings {
             (end != Some(along)).then(|| stretch(start, axis, along + 1, end))
         })
     }
+}
+
+/// Whether a text stands in for one of a column's decisions, as "sold out" may, and so heads nothing.
+fn is_entry(workbook: &Workbook, text: Area) -> bool {
+    let beside = |rows, columns| text.first().offset(rows, columns).and_then(|id| workbook.cell(id));
+    let decides = |cell: &Cell| Hue::of(cell).is_some_and(Hue::decides) && !matches!(cell.value, Value::Text(_));
+    let is_number = |cell: &Cell| matches!(cell.value, Value::Number(_));
+    beside(-1, 0).is_some_and(decides) && beside(0, -1).is_some_and(is_number) && beside(-1, -1).is_some_and(is_number)
 }
 
 /// Part of the row or column that a cell is in, by default to its end.
@@ -182,7 +238,8 @@ fn texts_of(formulas: &Formulas, contents: &Contents, sheet: u32) -> Vec<(Area, 
         let id = CellId::new(sheet, cell.row, cell.column);
         let Some(text) = text_of(formulas, &mut engine, id, cell) else { continue };
         let is_value = words::number(&text).is_some() || words::yes_or_no(&text).is_some();
-        if !text.trim().is_empty() && !is_value && words::sign(&text).is_none() {
+        let is_filler = matches!(text.trim().to_lowercase().as_str(), "" | "-" | "--" | "–" | "—" | "n/a");
+        if !is_filler && !is_value && words::sign(&text).is_none() {
             texts.push((id, text));
             yellow.extend(Hue::of(cell).is_some_and(Hue::decides).then_some(id));
         }

@@ -5,8 +5,8 @@ use super::headings::{Axis, Bond};
 use super::labels::Labels;
 use super::regions::list_cells;
 use super::{MAX_DECISIONS, ModelError, words};
-use crate::formula::{Contents, Engine, Formulas};
-use crate::workbook::{Area, CellId, Value, Workbook, same_name};
+use crate::formula::{CellSet, Contents, Engine, Formulas};
+use crate::workbook::{Area, CellId, MAX_ROWS, Value, Workbook, same_name};
 
 /// The sheet that a bare address is on, or why that is not clear.
 pub type Home = Result<u32, ModelError>;
@@ -30,14 +30,19 @@ pub fn locate_inputs(formulas: &Formulas, sheet: u32, text: &str) -> Result<Vec<
 
 pub fn locate_from(formulas: &Formulas, home: &Home, text: &str, wanted: Wanted) -> Result<Vec<CellId>, ModelError> {
     let text = text.trim();
-    let reference = |part: &str| match address(formulas.workbook, home, part) {
-        Some(area) => Some(area.map(|area| vec![area])),
-        None => named(formulas, home, part),
-    };
+    let reference = |part: &str| reference(formulas, home, part);
     let union = || split_at_commas(text).into_iter().map(reference).collect::<Option<Result<Vec<_>, _>>>();
     match reference(text).or_else(|| Some(union()?.map(|parts| parts.concat()))) {
         Some(areas) => cells_of(&areas?).ok_or_else(|| ModelError(format!("{text} has over 1 million cells."))),
         None => labelled(formulas, home, text, wanted),
+    }
+}
+
+/// What an address or a defined name refers to.
+pub fn reference(formulas: &Formulas, home: &Home, text: &str) -> Option<Result<Vec<Area>, ModelError>> {
+    match address(formulas.workbook, home, text) {
+        Some(area) => Some(area.map(|area| vec![area])),
+        None => named(formulas, home, text),
     }
 }
 
@@ -113,13 +118,12 @@ fn labelled(formulas: &Formulas, home: &Home, text: &str, wanted: Wanted) -> Res
 /// For each text that reads like this, the cells that it names. `Rockets / Count` names where two of them cross.
 fn groups_labelled(workbook: &Workbook, labels: &Labels, sheet: u32, text: &str) -> Vec<Vec<CellId>> {
     let headings = labels.headings(sheet);
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
     let wanted = squeezed(text);
     let mut groups = Vec::new();
     for (index, (area, heading)) in headings.texts.iter().enumerate() {
-        let spellings = [squeezed(heading), squeezed(&words::tidy(heading, true))];
+        let spellings = [squeezed(heading), squeezed(&words::tidy(heading, true, &|_| false))];
         let is_whole = spellings.contains(&wanted);
-        if !is_whole && !wanted.starts_with(&format!("{}/", spellings[1])) {
+        if !is_whole && !spellings.iter().any(|row| wanted.starts_with(&format!("{row}/"))) {
             continue;
         }
         let named_along = |axis| -> Vec<CellId> {
@@ -131,7 +135,7 @@ fn groups_labelled(workbook: &Workbook, labels: &Labels, sheet: u32, text: &str)
                 nearest.is_some_and(|nearest| nearest.bond != Bond::Remote)
                     && !area.contains(cell)
                     && !is_sign(cell)
-                    && (is_whole || squeezed(&labels.of(cell).shown(true)) == wanted)
+                    && (is_whole || labels.of(cell).spellings().iter().any(|own| squeezed(own) == wanted))
             };
             cells.map(|(cell, _)| cell).filter(is_named).collect()
         };
@@ -144,5 +148,19 @@ fn groups_labelled(workbook: &Workbook, labels: &Labels, sheet: u32, text: &str)
         group.extend(beside.filter(|_| group.is_empty()));
         groups.extend(Some(group).filter(|group| !group.is_empty()));
     }
-    groups
+    if groups.is_empty() { in_columns(workbook, labels, sheet, &wanted) } else { groups }
+}
+
+/// The cells that are shown by this name, found from its last part, which is a column's heading.
+fn in_columns(workbook: &Workbook, labels: &Labels, sheet: u32, wanted: &str) -> Vec<Vec<CellId>> {
+    let stem = |heading: &str| squeezed(heading.split(['(', '[', '（']).next().unwrap_or_default());
+    let is_last_part = |heading: &str| !stem(heading).is_empty() && wanted.contains(&format!("/{}", stem(heading)));
+    let headings = labels.headings(sheet).texts.iter().filter(|(_, heading)| is_last_part(heading));
+    let below = headings.flat_map(|(area, _)| workbook.cells_in(Area { bottom: MAX_ROWS - 1, ..*area }));
+    let cells = below.map(|(cell, _)| cell).filter(|&cell| squeezed(&labels.of(cell).shown(true)) == wanted);
+    CellSet::new(cells.collect()).as_slice().iter().map(|&cell| vec![cell]).collect()
+}
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect::<String>().to_lowercase()
 }

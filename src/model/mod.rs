@@ -21,6 +21,7 @@ mod remarks;
 mod saved;
 mod sources;
 mod sweeps;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod words;

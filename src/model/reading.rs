@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use super::comparison::comparison;
 use super::labels::Labels;
 use super::locate::cells_of;
+use super::words::Amount;
 use super::{Condition, Constraint, Decision, Doubt, ModelError, Side, Sign};
 use crate::formula::{Contents, Dependencies, Engine, Expression, Formulas};
 use crate::options::{Goal, Source};
@@ -79,6 +80,19 @@ impl<'a> Reading<'a> {
 
     pub fn address(&self, cell: CellId) -> String {
         self.workbook.address(cell)
+    }
+
+    /// `Rockets / Count (Tank!D3)`, or the address alone.
+    pub fn spelled(&self, cell: CellId, label: &str) -> String {
+        if label.is_empty() { self.address(cell) } else { format!("{label} ({})", self.address(cell)) }
+    }
+
+    /// What an amount in the label of this cell stands for.
+    pub fn side(&self, cell: CellId, amount: &Amount) -> Option<Side> {
+        match amount {
+            Amount::Figure(figure) => Some(Side::Number(figure.value)),
+            Amount::Named(name) => self.labels.of(cell).cell_named(name).map(Side::Cell),
+        }
     }
 
     pub fn doubt(&self, cell: CellId, text: String) -> Doubt {

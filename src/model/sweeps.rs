@@ -7,41 +7,80 @@ use super::headings::Axis;
 use super::hue::Hue;
 use super::reading::{Draft, Reading};
 use super::regions::list_cells;
-use super::{ModelError, Sweep, words};
-use crate::formula::CellSet;
+use super::words::{self, Listing};
+use super::{Doubt, ModelError, Sweep};
+use crate::formula::{CellSet, to_text};
 use crate::options::Source;
 use crate::workbook::{CellId, Value};
 
-/// Blue cells with a `try`, and its values or the reason why it has none.
-pub type Tries = BTreeMap<CellId, Result<Vec<Value>, String>>;
+/// A list of values that is written on a blue input.
+pub struct Listed {
+    /// The cell that holds the words, or whose note does.
+    pub place: CellId,
+    pub listing: Listing,
+}
+
+pub type Tries = BTreeMap<CellId, Listed>;
 
 pub fn tries(reading: &Reading, counts: &dyn Fn(u32) -> bool) -> Tries {
+    listings(reading, "try", counts)
+}
+
+/// The blue inputs that have a list after this word: in their note, in their label, or in the cell to their right.
+pub fn listings(reading: &Reading, lead: &str, counts: &dyn Fn(u32) -> bool) -> BTreeMap<CellId, Listed> {
     let workbook = reading.workbook;
     let is_input =
         |id: &CellId| workbook.cell(*id).is_some_and(|cell| cell.formula.is_none() && Hue::of(cell) == Some(Hue::Blue));
-    let mut found = Tries::new();
-    let mut add = |cell: CellId, text: &str| {
+    let mut found = BTreeMap::new();
+    let mut add = |cell: CellId, place: CellId, text: &str| {
         let holds_text = matches!(workbook.stored_value(cell), Value::Text(_));
-        found.extend(words::tried(text, holds_text).map(|values| (cell, values)));
+        found.extend(words::listed_after(text, lead, holds_text).map(|listing| (cell, Listed { place, listing })));
     };
-    let has_try = |text: &str| words::tried(text, true).is_some();
+    let has_list = |text: &str| [false, true].iter().any(|&texts| words::listed_after(text, lead, texts).is_some());
     for (number, sheet) in (0..).zip(&workbook.sheets).filter(|(number, _)| counts(*number)) {
-        if sheet.cells.iter().any(|cell| matches!(&cell.value, Value::Text(text) if has_try(text))) {
+        if sheet.cells.iter().any(|cell| matches!(&cell.value, Value::Text(text) if has_list(text))) {
             let headings = reading.labels.headings(number);
-            for (index, (area, text)) in headings.texts.iter().enumerate().filter(|(_, (_, text))| has_try(text)) {
+            for (index, (area, text)) in headings.texts.iter().enumerate().filter(|(_, (_, text))| has_list(text)) {
                 let first_along = |axis| {
                     let cells = headings.stretches(index, axis).flat_map(|stretch| workbook.cells_in(stretch));
                     cells.map(|(cell, _)| cell).find(|cell| is_input(cell) && !area.contains(*cell))
                 };
-                let is_remark = text.trim_start_matches(['(', ' ']).to_lowercase().starts_with("try");
-                let before = Axis::Row.step(area.first(), -1).filter(|cell| is_remark && is_input(cell));
+                let is_remark = text.trim_start_matches(['(', '（', ' ']).to_lowercase().starts_with(lead);
+                // A unit may stand between the input and the remark.
+                let mut nearby = [-1, -2].into_iter().filter_map(|steps| Axis::Row.step(area.first(), steps));
+                let before = nearby.find(|cell| {
+                    !matches!(workbook.stored_value(*cell), Value::Text(_) | Value::Blank) || is_input(cell)
+                });
                 let labelled = || first_along(Axis::Row).or_else(|| first_along(Axis::Column));
-                before.or_else(labelled).into_iter().for_each(|cell| add(cell, text));
+                let input = before.filter(|cell| is_remark && is_input(cell)).or_else(labelled);
+                input.into_iter().for_each(|cell| add(cell, area.first(), text));
             }
         }
-        sheet.notes.iter().filter(|(cell, _)| is_input(cell)).for_each(|(cell, note)| add(*cell, note));
+        sheet.notes.iter().filter(|(cell, _)| is_input(cell)).for_each(|(cell, note)| add(*cell, *cell, note));
     }
     found
+}
+
+impl Listed {
+    /// If its list was not read, or may have been misread.
+    pub fn doubt(&self, reading: &Reading, input: CellId, lead: &str) -> Option<Doubt> {
+        const MOST_SHOWN: usize = 6;
+        let input = reading.spelled(input, &reading.labels.shown(input));
+        let finding = match &self.listing {
+            Listing::Unread => format!("was not understood. {input} keeps its one value"),
+            Listing::Values(values, Some(caveat)) => {
+                let shown = values.iter().take(MOST_SHOWN).map(|value| to_text(value).unwrap_or_default());
+                let more = if values.len() > MOST_SHOWN { " and so on" } else { "" };
+                format!("{}. {input} takes {}{more}", caveat.clause(), shown.collect::<Vec<_>>().join("; "))
+            }
+            _ => return None,
+        };
+        let place = reading.address(self.place);
+        let text = format!(
+            "{place}: the list after \"{lead}\" {finding}. Write it like {lead} 0.5, 1, 1500 or {lead} 40-60 step 5."
+        );
+        Some(reading.doubt(self.place, text))
+    }
 }
 
 pub fn of_model(reading: &Reading, flags: &Flags, tries: &Tries, draft: &mut Draft) -> Result<Vec<Sweep>, ModelError> {
@@ -67,7 +106,10 @@ pub fn of_model(reading: &Reading, flags: &Flags, tries: &Tries, draft: &mut Dra
         return Ok(Vec::new());
     }
     let read = read_among(tries.keys().copied().filter(|&cell| !flags.decides(cell)).collect());
-    let (swept, rest) = read.as_slice().split_at(read.as_slice().len().min(2));
+    let mut read = read.as_slice().to_vec();
+    draft.doubts.extend(read.iter().filter_map(|cell| tries[cell].doubt(reading, *cell, "try")));
+    read.retain(|cell| tries[cell].listing != Listing::Unread);
+    let (swept, rest) = read.split_at(read.len().min(2));
     if !rest.is_empty() {
         let rest = list_cells(reading.workbook, rest);
         draft.warnings.push(format!(
@@ -78,8 +120,12 @@ pub fn of_model(reading: &Reading, flags: &Flags, tries: &Tries, draft: &mut Dra
         ModelError(format!("The \"try\" on {} cannot be swept: {reason}.", list_cells(reading.workbook, cells)))
     };
     let mut sweeps = Vec::new();
-    for (cell, values) in tries.iter().filter(|(cell, _)| swept.contains(cell)) {
-        sweeps.push(sweep(*cell, values.as_ref().map_err(|reason| refusal(&[*cell], reason))?));
+    for &cell in swept {
+        match &tries[&cell].listing {
+            Listing::Values(values, _) => sweeps.push(sweep(cell, values)),
+            Listing::Refused(reason) => return Err(refusal(&[cell], reason)),
+            Listing::Unread => {}
+        }
     }
     match sweeps.iter().map(|sweep| sweep.values.len()).product::<usize>() > words::MAX_POINTS {
         true => Err(refusal(swept, "the grid has over 10,000 points; use larger steps")),

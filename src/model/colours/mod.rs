@@ -16,7 +16,7 @@ use super::decisions::{Validations, add_decisions, add_floors, floors_of};
 use super::flags::Flags;
 use super::reading::{Draft, Reading};
 use super::regions::list_cells;
-use super::{Constraint, ModelError, Side};
+use super::{Constraint, Doubt, ModelError, Side};
 use crate::formula::{CellSet, Dependencies, Walk};
 use crate::options::Source;
 use crate::workbook::{Area, CellId};
@@ -26,6 +26,7 @@ struct Link {
     reads: Vec<Area>,
     constraint: Result<Constraint, ModelError>,
     warning: Option<String>,
+    doubt: Option<Doubt>,
     /// Whether it is evidence of a model by itself. A legend's `swatch | = | Decision` is not.
     is_firm: bool,
 }
@@ -33,7 +34,7 @@ struct Link {
 impl Link {
     fn new(reading: &Reading, constraint: Constraint) -> Self {
         let reads = constraint.condition.sides().into_iter().flat_map(|side| reading.reads(side)).collect();
-        Self { reads, constraint: Ok(constraint), warning: None, is_firm: true }
+        Self { reads, constraint: Ok(constraint), warning: None, doubt: None, is_firm: true }
     }
 }
 
@@ -115,6 +116,7 @@ fn describe(scene: &Scene, links: &[Link], mut draft: Draft, part: &Part) -> Dra
     taken.sort_unstable();
     for link in taken.into_iter().map(|link| &links[link]) {
         draft.warnings.extend(link.warning.clone());
+        draft.doubts.extend(link.doubt.clone());
         match &link.constraint {
             Ok(constraint) => draft.constraints.push(constraint.clone()),
             Err(error) => draft.fail(error.clone()),

@@ -1,8 +1,12 @@
 //! Green cells, and the price that makes a constraint a wish.
 
 use super::{Link, Scene};
+use crate::formula::general_format;
+use crate::model::decisions::as_number;
 use crate::model::headings::Axis;
+use crate::model::labels::Label;
 use crate::model::reading::Reading;
+use crate::model::words::{Clause, Item};
 use crate::model::{Condition, Constraint, ModelError, Side, USUAL_SHARE, words};
 use crate::workbook::{CellId, Value};
 
@@ -17,12 +21,12 @@ pub fn links(scene: &Scene, green: &[CellId]) -> (Vec<Link>, Vec<CellId>) {
         };
         let label = reading.labels.of(cell);
         let share = label.texts().find_map(words::share).unwrap_or(USUAL_SHARE);
-        let penalty = penalty(reading, cell, label.texts(), Axis::Row.step(cell, 1));
+        let penalty = penalty(reading, &[&label], Axis::Row.step(cell, 1));
         let is_green = |steps| Axis::Row.step(cell, steps).is_some_and(|beside| green.binary_search(&beside).is_ok());
         let label =
             if is_green(-1) || is_green(1) { label.with_heading() } else { label.without_heading() }.shown(false);
         let condition = Condition::Rule { formula: Side::Cell(cell), expected, share };
-        links.push(priced(reading, Constraint::new(Some(cell), label, condition), penalty));
+        links.push(priced(reading, cell, Constraint::new(Some(cell), label, condition), penalty));
     }
     (links, not_rules)
 }
@@ -42,25 +46,43 @@ fn expected_value(reading: &Reading, cell: CellId) -> Option<Value> {
     is_rule.then_some(true.into())
 }
 
-/// The price in a constraint's labels, or in a remark in the cell after it.
-pub fn penalty<'a>(
-    reading: &Reading,
-    cell: CellId,
-    mut texts: impl Iterator<Item = &'a str>,
-    after: Option<CellId>,
-) -> Result<Option<f64>, ModelError> {
+/// The words that give a constraint's price, from its labels or from a remark in the cell after it, and their cell.
+pub fn penalty(reading: &Reading, labels: &[&Label], after: Option<CellId>) -> Option<(Item, CellId)> {
+    let in_label = |label: &&Label| label.texts().find_map(|text| Some((words::penalty(text)?, label.place_of(text))));
     let in_remark = || match reading.workbook.stored_value(after?) {
-        Value::Text(text) if words::tidy(&text, false).is_empty() => words::penalty(&text),
+        Value::Text(text)
+            if words::tidy(&text, false, &|_| true).is_empty() || Item::new(&text).read(&|_| false).is_some() =>
+        {
+            words::penalty(&text).zip(after)
+        }
         _ => None,
     };
-    texts.find_map(words::penalty).or_else(in_remark).transpose().map_err(|item| {
-        let cell = reading.address(cell);
-        ModelError(format!("The label of {cell} says ({item}). Give a price of 0 or more, such as (penalty 10)."))
-    })
+    labels.iter().find_map(in_label).or_else(in_remark)
 }
 
-pub fn priced(reading: &Reading, constraint: Constraint, penalty: Result<Option<f64>, ModelError>) -> Link {
-    let link = Link::new(reading, constraint);
-    let constraint = link.constraint.and_then(|constraint| Ok(Constraint { penalty: penalty?, ..constraint }));
-    Link { constraint, ..link }
+/// The link of a constraint on this cell, which is a wish if it has a price.
+pub fn priced(reading: &Reading, cell: CellId, constraint: Constraint, penalty: Option<(Item, CellId)>) -> Link {
+    let mut link = Link::new(reading, constraint);
+    let (Some((item, place)), Ok(constraint)) = (penalty, &mut link.constraint) else { return link };
+    let phrase = item.read(&|_| true);
+    let price = |clause: &Clause| match clause {
+        Clause::Penalty(amount) => as_number(&reading.value(&reading.side(cell, amount)?)?),
+        _ => None,
+    };
+    let price = phrase.and_then(|phrase| phrase.clauses.iter().find_map(price));
+    let (address, words) = (reading.address(cell), &item.text);
+    let Some(price) = price.filter(|price| (0.0..f64::INFINITY).contains(price)) else {
+        let error = format!("The label of {address} says ({words}). Give a price of 0 or more, such as (penalty 10).");
+        return Link { constraint: Err(ModelError(error)), ..link };
+    };
+    constraint.penalty = Some(price);
+    link.doubt = phrase.and_then(|phrase| phrase.caveat).map(|caveat| {
+        let (label, fault, price) = (reading.address(place), caveat.clause(), general_format(price));
+        let text = format!(
+            "{label}: \"{words}\" {fault}. Breaking {address} was taken to cost {price}. \
+             Write the number out, like (penalty 2500)."
+        );
+        reading.doubt(place, text)
+    });
+    link
 }

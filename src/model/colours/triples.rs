@@ -97,11 +97,11 @@ fn constraint(scene: &Scene, at: CellId, sign: Sign, [left, right]: Pair) -> Lin
     let in_row = left.column < at.column && right.column > at.column;
     let [of_left, of_sign, of_right] = [left, at, right].map(|cell| reading.labels.of(cell));
     let axis = if in_row { Axis::Row } else { Axis::Column };
-    let texts = of_left.texts().chain(of_sign.note).chain(of_right.texts());
-    let penalty = rules::penalty(reading, left, texts, axis.step(right, 1));
+    let in_note = || Some((words::penalty(of_sign.note?)?, at));
+    let penalty = rules::penalty(reading, &[&of_left, &of_right], axis.step(right, 1)).or_else(in_note);
     let label = if in_row { of_left.without_heading() } else { of_left.with_heading() }.shown(false);
     let condition = Condition::Relation(Side::Cell(left), sign, Side::Cell(right));
-    rules::priced(reading, Constraint::new(Some(left), label, condition), penalty)
+    rules::priced(reading, left, Constraint::new(Some(left), label, condition), penalty)
 }
 
 fn refusal(scene: &Scene, at: CellId, pair: Pair, sides: [Operand; 2]) -> Link {
@@ -113,5 +113,5 @@ fn refusal(scene: &Scene, at: CellId, pair: Pair, sides: [Operand; 2]) -> Link {
          Put a number in {other_cell}, or delete the sign."
     ));
     let is_firm = scene.reading.workbook.formula(pair[live]).is_some();
-    Link { reads: vec![pair[live].into()], constraint: Err(error), warning: None, is_firm }
+    Link { reads: vec![pair[live].into()], constraint: Err(error), warning: None, doubt: None, is_firm }
 }

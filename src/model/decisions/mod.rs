@@ -3,7 +3,9 @@
 mod allowed;
 mod distinct;
 mod floors;
+mod misgivings;
 mod stated;
+mod statements;
 mod validation;
 
 pub use allowed::{Allowed, Choices, as_number};

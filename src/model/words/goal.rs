@@ -1,6 +1,7 @@
 //! The goal that a target's note and labels ask for.
 
-use super::{number, words_of};
+use super::cursor::{Caveat, after_phrase, fold};
+use super::words_of;
 use crate::options::Goal;
 
 const HIGH_WORDS: [&str; 4] = ["max", "maximum", "highest", "most"];
@@ -14,7 +15,7 @@ const REVERSALS: [&str; 5] = ["taken", "lost", "remaining", "left", "survival"];
 pub struct GoalReading {
     pub goal: Goal,
     /// Why this is a guess, if it is.
-    pub doubt: Option<String>,
+    pub guess: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,7 +28,7 @@ pub enum GoalError {
 /// Tries verbs, then words such as "most", then nouns, each on all the texts in turn.
 pub fn read_goal(texts: &[&str]) -> Result<GoalReading, GoalError> {
     if let Some((goal, ..)) = first_found(texts, verbs)? {
-        return Ok(GoalReading { goal, doubt: None });
+        return Ok(GoalReading { goal, guess: None });
     }
     let reversed = texts.iter().flat_map(|text| words_of(text)).any(|word| REVERSALS.contains(&word.as_str()));
     let by_noun = if reversed { Ok(None) } else { first_found(texts, nouns) };
@@ -36,18 +37,18 @@ pub fn read_goal(texts: &[&str]) -> Result<GoalReading, GoalError> {
         let words = words_of(text);
         let leads = words.first() == Some(&word);
         let qualifies = words.last() != Some(&word) && ["max", "min", "maximum", "minimum"].contains(&word.as_str());
-        let doubt = if word == "min" && !leads {
+        let guess = if word == "min" && !leads {
             Some("a unit")
         } else if reversed || noun_agrees == Some(false) || (qualifies && noun_agrees.is_none()) {
             Some("part of a name")
         } else {
             None
         };
-        let doubt = doubt.map(|what| format!("from \"{word}\" in \"{text}\", which may be {what}"));
-        return Ok(GoalReading { goal, doubt });
+        let guess = guess.map(|what| format!("from \"{word}\" in \"{text}\", which may be {what}"));
+        return Ok(GoalReading { goal, guess });
     }
     let (goal, word, text) = by_noun?.ok_or(GoalError::Silent)?;
-    Ok(GoalReading { goal, doubt: Some(format!("from the word \"{word}\" in \"{text}\"")) })
+    Ok(GoalReading { goal, guess: Some(format!("from the word \"{word}\" in \"{text}\"")) })
 }
 
 /// Goals, each with the word that asks for it.
@@ -74,16 +75,35 @@ fn verbs(text: &str) -> Vec<(Goal, String)> {
         _ => None,
     };
     let directions = words_of(text).into_iter().filter_map(|word| Some((direction(&word)?, word)));
-    directions.chain(aim(text).map(|value| (Goal::Aim(value), "aim for".to_owned()))).collect()
+    let aim = after_aim(text).and_then(|(aim, _)| aim);
+    directions.chain(aim.map(|value| (Goal::Aim(value), "aim for".to_owned()))).collect()
 }
 
-fn aim(text: &str) -> Option<f64> {
-    let text = text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ").replace(" %", "%");
-    let starts_word = |&(at, _): &(usize, &str)| !text[..at].ends_with(char::is_alphabetic);
-    text.match_indices("aim for").filter(starts_word).find_map(|(at, words)| {
-        let rest = text[at + words.len()..].trim_start_matches([' ', ':', '=', '~']).trim_start_matches("exactly ");
-        number(rest.split([' ', ')', ']', ';']).next()?.trim_end_matches(['.', ',', ':', '!']))
-    })
+/// What follows "aim for", in brackets or in prose: its number if that is all there is to it, and any caveat.
+fn after_aim(text: &str) -> Option<(Option<f64>, Option<Caveat>)> {
+    /// These start a remark on the number.
+    const PREPOSITIONS: [&str; 9] = ["in", "at", "by", "for", "on", "per", "with", "after", "exactly"];
+    let folded = fold(text);
+    let mut cursor = after_phrase(&folded, "aim for")?;
+    cursor.eat(&[":", "=", "~"]);
+    cursor.eat(&["exactly"]);
+    let aim = cursor.figure().map(|figure| figure.value).filter(|aim| aim.is_finite());
+    let goes_on = cursor.attempt(|ahead| {
+        ahead.eat(&["-", "~", "..", "to", "or", "/", ":"]);
+        ahead.figure()
+    });
+    if !cursor.eat(&PREPOSITIONS) {
+        cursor.unit();
+    }
+    Some((aim.filter(|_| goes_on.is_none()), cursor.caveat))
+}
+
+/// What is amiss with an "aim for" in this text, as a clause.
+pub fn unclear_aim(text: &str) -> Option<&'static str> {
+    match after_aim(text)? {
+        (None, _) => Some("has no single number after \"aim for\""),
+        (Some(_), caveat) => caveat.map(Caveat::clause),
+    }
 }
 
 fn superlatives(text: &str) -> Vec<(Goal, String)> {
@@ -100,12 +120,4 @@ fn nouns(text: &str) -> Vec<(Goal, String)> {
 
 fn direction(word: &str, high: &[&str], low: &[&str]) -> Option<Goal> {
     high.contains(&word).then_some(Goal::Max).or(low.contains(&word).then_some(Goal::Min))
-}
-
-/// Whether an item in brackets states a goal and nothing else.
-pub(super) fn is_goal_item(item: &str) -> bool {
-    let is_one_word = !item.contains(' ') && !verbs(item).is_empty();
-    is_one_word
-        || direction(item, &HIGH_WORDS, &LOW_WORDS).is_some()
-        || (item.starts_with("aim") && aim(item).is_some())
 }

@@ -1,24 +1,29 @@
 //! What the text of labels, notes and signs says. Knows nothing of where the text stands.
 
-mod brackets;
+mod cursor;
 mod domain;
 mod goal;
+mod grammar;
 mod series;
+mod wording;
 
-pub use brackets::{penalty, share, statistic, tidy};
-pub use domain::{DomainWords, Fractions, counts_things};
-pub use goal::{GoalError, GoalReading, read_goal};
-pub use series::{MAX_POINTS, series, tried, typed_value};
+pub use cursor::Caveat;
+pub use domain::{DomainWords, End, Fractions, counts_things, unbracketed_domain};
+pub use goal::{GoalError, GoalReading, read_goal, unclear_aim};
+pub use grammar::{Amount, Clause};
+pub use series::{Listing, MAX_POINTS, listed_after, series, typed_value};
+pub use wording::{Item, Wording, penalty, share, statistic, tidy};
 
 use super::Sign;
 
 /// A sign, however it is typed.
 pub fn sign(text: &str) -> Option<Sign> {
-    let bare: String = text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '\'' | '’')).take(3).collect();
+    let bare: String =
+        text.chars().map(cursor::fold_char).filter(|c| !c.is_whitespace() && *c != '\'').take(3).collect();
     Some(match bare.as_str() {
-        "<=" | "=<" | "≤" | "≦" | "⩽" => Sign::AtMost,
-        ">=" | "=>" | "≥" | "≧" | "⩾" => Sign::AtLeast,
-        "=" | "==" | "＝" => Sign::Equal,
+        "<=" | "=<" | "≤" => Sign::AtMost,
+        ">=" | "=>" | "≥" => Sign::AtLeast,
+        "=" | "==" => Sign::Equal,
         "<" => Sign::Below,
         ">" => Sign::Above,
         "<>" | "≠" | "!=" => Sign::NotEqual,
@@ -40,7 +45,7 @@ pub fn means_passed(text: &str) -> bool {
     !bare.is_empty() && matches!(word, "" | "ok" | "yes" | "pass")
 }
 
-/// A number as prose has it: `-1.5`, `20%`, `$1,000`. Unlike Excel, it takes nothing for a date.
+/// A text that is nothing but a number: `-1.5`, `20%`, `$1,000`. Unlike Excel, it takes nothing for a date.
 pub fn number(text: &str) -> Option<f64> {
     let text = text.trim().replace('−', "-").replace(['$', '€', '£'], "");
     let (digits, exponent) = text.strip_suffix('%').map_or((text.as_str(), ""), |digits| (digits.trim_end(), "e-2"));
@@ -65,7 +70,7 @@ fn without_thousands(text: &str) -> String {
 
 /// Words and numbers in lower case. A slash reads as "per".
 fn words_of(text: &str) -> Vec<String> {
-    let spaced = text.to_lowercase().replace('/', " per ");
+    let spaced = cursor::fold(text).to_lowercase().replace('/', " per ");
     spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 

@@ -1,10 +1,12 @@
 //! Values typed as text: one for `--set`, several for a sweep.
 
+use super::cursor::{Caveat, Cursor, after_phrase, fold, fold_char};
 use super::{number, without_thousands};
 use crate::workbook::Value;
 
 /// The most solves that a sweep may ask for.
 pub const MAX_POINTS: usize = 10_000;
+const TOO_MANY: &str = "it has over 10,000 points; use a larger step";
 
 /// What Excel would make of this if it were typed into a cell. Double quotes keep it text.
 pub fn typed_value(text: &str) -> Value {
@@ -31,7 +33,7 @@ pub fn series(text: &str) -> Result<Vec<Value>, String> {
             None => values.push(typed_value(item)),
         }
         if values.len() > MAX_POINTS {
-            return Err("it has over 10,000 points; use a larger step".into());
+            return Err(TOO_MANY.into());
         }
     }
     if values.is_empty() { Err("it is empty; give values such as 40,50,60".into()) } else { Ok(values) }
@@ -56,19 +58,94 @@ fn steps(first: f64, last: f64, step: f64) -> Result<impl Iterator<Item = Value>
     Ok((0..=(count as usize).min(MAX_POINTS)).map(move |index| Value::from(value(index))))
 }
 
-/// The series after the word "try", if there is one. Prose such as "try harder, next time" is none unless `texts`.
-pub fn tried(text: &str, texts: bool) -> Option<Result<Vec<Value>, String>> {
-    let is_word = |&at: &usize| {
-        text.as_bytes()[at..].get(..3).is_some_and(|word| word.eq_ignore_ascii_case(b"try"))
-            && !text[..at].ends_with(char::is_alphanumeric)
-            && text[at + 3..].starts_with([' ', ':'])
-    };
-    let rest = text[(0..text.len()).find(is_word)? + 3..].trim_start_matches([' ', ':']);
-    let list = rest.split([')', ']', '\n']).next()?.split(". ").next()?.trim_end_matches(['.', '!', ' ']);
-    let values = series(&list.replace(" or ", ", ").replace(" and ", ", "));
-    let is_series = match &values {
-        Ok(values) => values.len() > 1 && (texts || !values.iter().any(|value| matches!(value, Value::Text(_)))),
-        Err(_) => !list.is_empty(),
-    };
-    is_series.then_some(values)
+/// The words that a list of values follows.
+const LEADS: [&str; 1] = ["try"];
+
+/// What came of the text after such a word.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Listing {
+    /// Two or more.
+    Values(Vec<Value>, Option<Caveat>),
+    /// It has numbers, but is no list.
+    Unread,
+    /// It is a list that cannot be used, for this reason.
+    Refused(String),
+}
+
+pub(super) fn is_listing(text: &str) -> bool {
+    LEADS.iter().any(|lead| matches!(listed_after(text, lead, false), Some(Listing::Values(..) | Listing::Refused(_))))
+}
+
+/// The list after one of [`LEADS`], if there is one. Prose such as "try harder, next time" is none unless `texts`.
+pub fn listed_after(text: &str, lead: &str, texts: bool) -> Option<Listing> {
+    let has_initial = |line: &&str| line.chars().any(|c| lead.starts_with(fold_char(c).to_ascii_lowercase()));
+    text.lines().filter(has_initial).find_map(|line| {
+        let folded = fold(line);
+        let rest = after_phrase(&folded, lead)?.rest();
+        // Options are spelled as they were typed, since a lookup will want them so.
+        let spaced = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let typed: String = spaced.chars().skip(folded.chars().count() - rest.chars().count()).collect();
+        let list = if texts { &typed } else { rest }.trim_start_matches([' ', ':']);
+        let list = list.split([')', ']', '）']).next()?.split(". ").next()?.trim_end_matches(['.', '!', ' ']);
+        let list = list.replace(", or ", ", ").replace(", and ", ", ").replace(" or ", ", ").replace(" and ", ", ");
+        if !texts && list.contains(|c: char| c.is_ascii_digit()) {
+            return Some(numbers(&list));
+        }
+        match series(&list) {
+            Ok(values) if values.len() > 1 && (texts || !values.iter().any(|one| matches!(one, Value::Text(_)))) => {
+                Some(Listing::Values(values, None))
+            }
+            Err(reason) if !list.is_empty() => Some(Listing::Refused(reason)),
+            _ => None,
+        }
+    })
+}
+
+/// `40, 50, 60`, `0,5; 1,5`, `1k, 2k` or `40-60 step 5`.
+fn numbers(list: &str) -> Listing {
+    let list = list.replace(", step", " step");
+    let has_semicolons = list.contains(';');
+    let has_spaces = list.contains(", ");
+    let (mut values, mut caveat) = (Vec::new(), None);
+    for piece in list.split(';').flat_map(|piece| piece.split(", ")).filter(|piece| !piece.trim().is_empty()) {
+        // Where something else parts the values, a bare comma is inside a number.
+        let whole = stretch(piece).filter(|(first, last, ..)| has_semicolons || has_spaces || first != last);
+        let has_padding = piece.split(',').skip(1).any(|part| part.starts_with("00"));
+        let is_unsure = if whole.is_some() { without_thousands(piece).contains(',') } else { has_padding };
+        if is_unsure && !has_semicolons {
+            caveat = Some(Caveat::TwoReadings);
+        }
+        let parts = whole.map_or_else(|| piece.split(',').map(stretch).collect(), |whole| Some(vec![whole]));
+        let Some(parts) = parts else { return Listing::Unread };
+        for (first, last, step, own_caveat) in parts {
+            caveat = caveat.or(own_caveat);
+            match steps(first, last, step) {
+                Ok(_) if first == last => values.push(first.into()),
+                Ok(steps) => values.extend(steps),
+                Err(reason) => return Listing::Refused(reason),
+            }
+            if values.len() > MAX_POINTS {
+                return Listing::Refused(TOO_MANY.into());
+            }
+        }
+    }
+    if values.len() > 1 { Listing::Values(values, caveat) } else { Listing::Unread }
+}
+
+/// The ends and step of a range, or of one number, and any caveat.
+fn stretch(text: &str) -> Option<(f64, f64, f64, Option<Caveat>)> {
+    let mut cursor = Cursor::new(text);
+    cursor.eat(&["from"]);
+    let mut first = cursor.figure()?;
+    let last = if cursor.eat(&["to", "...", "..", "…", "-", "~"]) { cursor.figure()? } else { first };
+    if first.scale == 0 && last.is_percent() {
+        first = first.scaled(last.scale);
+    }
+    let mut step = if last.is_percent() { 0.01 } else { 1.0 };
+    if cursor.eat(&["in steps of", "steps of", "step", "by", ":"]) {
+        step = cursor.figure()?.value;
+    }
+    cursor.unit();
+    let is_whole = cursor.is_done() && first.value.is_finite() && last.value.is_finite();
+    is_whole.then_some((first.value, last.value, step, cursor.caveat))
 }

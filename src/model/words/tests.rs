@@ -5,7 +5,7 @@ use crate::workbook::Value;
 
 fn range(label: &str) -> (f64, f64) {
     let words = DomainWords::of_label(label);
-    (words.low.unwrap(), words.high.unwrap())
+    (words.lows[0].amount.number().unwrap(), words.highs[0].amount.number().unwrap())
 }
 
 fn numbers(values: Result<Vec<Value>, String>) -> Vec<f64> {
@@ -34,11 +34,78 @@ fn ranges_are_read_in_every_spelling() {
     assert_eq!(range("Faktor (0,5-2,5)"), (0.5, 2.5));
     assert_eq!(range("Load (kg) (1e-3 to 40 kg)"), (0.001, 40.0));
     assert_eq!(range("Price (step 5,10-100)"), (10.0, 100.0));
+    for label in [
+        "(min 1, max 5)",
+        "(Min. 1 Max: 5)",
+        "(between 1 and 5)",
+        "(1~5)",
+        "（１～５、whole）",
+        "(1-5 whole",
+        "[1 to 5]",
+    ] {
+        assert_eq!(range(label), (1.0, 5.0), "{label}");
+    }
+    for label in
+        ["(0-1 500 000)", "(0-1.5M)", "(0-1,5 million)", "(0-1500k)", "(0-1.5e6)", "(0-1.500.000)", "($0-$1,500,000)"]
+    {
+        assert_eq!((range(label), caveat(label)), ((0.0, 1.5e6), None), "{label}");
+    }
+}
+
+fn caveat(label: &str) -> Option<Caveat> {
+    Wording::of_label(label).items().find_map(|item| item.read(&|_| false).unwrap().caveat)
+}
+
+#[test]
+fn a_number_that_may_mean_something_else_has_a_caveat() {
+    assert_eq!(["(0-1.000)", "(0-2m)", "(1-5k)"].map(caveat), [Some(Caveat::TwoReadings); 3]);
+    assert_eq!(["(0-2 Millionen)", "(0-5 ganzzahlig)", "(0-9 dozens)"].map(caveat), [Some(Caveat::UnknownUnit); 3]);
+    assert_eq!(["(0-1.125)", "(0-2 m)", "(100-5k)", "(at most 5 slots)", "(0-30 min)"].map(caveat), [None; 5]);
+}
+
+#[test]
+fn a_domain_without_brackets_is_told_from_a_name() {
+    let found = ["Count 1-5", "Bows, max 5", "Bows <= 5", "Bows: 1 to 5"].map(|text| unbracketed_domain(text).unwrap());
+    assert_eq!(found, ["1-5", "max 5", "<= 5", "1 to 5"]);
+    assert_eq!(["Levels 1-10", "Max HP", "Count (0-5)", "Tier 2"].map(unbracketed_domain), [const { None }; 4]);
+}
+
+#[test]
+fn an_aim_is_read_whole_or_doubted() {
+    let aim = |text| (read_goal(&[text]).ok().map(|found| found.goal), unclear_aim(text).is_some());
+    for text in ["Gold (aim for 10 000)", "Aim for 10k by day 3", "Time (aim for 10,000 seconds)"] {
+        assert_eq!(aim(text), (Some(Goal::Aim(1e4)), false), "{text}");
+    }
+    assert_eq!(aim("Gold (aim for 10 Tausend)"), (Some(Goal::Aim(10.0)), true));
+    assert_eq!(aim("Time (aim for 50-60)"), (Some(Goal::Min), true));
+}
+
+fn tried(text: &str) -> Option<Listing> {
+    listed_after(text, "try", false)
+}
+
+#[test]
+fn lists_are_read_whole_or_not_at_all() {
+    let listed = |values: &[f64], caveat| Some(Listing::Values(values.iter().map(|&one| one.into()).collect(), caveat));
+    for text in ["Heavy chassis? Try 40..60 step 10.", "try 40-60 step 10", "try 40,50,60", "try 40, 50 or 60 kg"] {
+        assert_eq!(tried(text), listed(&[40.0, 50.0, 60.0], None), "{text}");
+    }
+    assert_eq!(["Gold (try 1,000, 2,000)", "try 1k, 2k"].map(tried), [(); 2].map(|()| listed(&[1e3, 2e3], None)));
+    assert_eq!(tried("try 0,5; 1,5"), listed(&[0.5, 1.5], None));
+    assert_eq!(tried("try 0,5, 1,5"), listed(&[0.5, 1.5], Some(Caveat::TwoReadings)));
+    assert_eq!(["try 5", "try 40, 50, sixty", "try 40 bis 60"].map(tried), [const { Some(Listing::Unread) }; 3]);
+    assert_eq!(["Entry 1, 2", "try harder, next time"].map(tried), [None, None]);
 }
 
 #[test]
 fn a_range_that_cannot_be_read_is_reported() {
-    assert_eq!(DomainWords::of_label("Gold (0-10k)").unclear, ["0-10k"]);
+    let unread = |label: &str| -> Vec<String> {
+        let wording = Wording::of_label(label);
+        let unread = wording.items().filter(|item| item.read(&|_| false).is_none() && item.looks_meant(&|_| false));
+        unread.map(|item| item.text.clone()).collect()
+    };
+    assert_eq!(unread("Anzahl (0 bis 5, ganzzahlig) (最大5) (0-5 per slot)"), ["0 bis 5", "最大5", "0-5 per slot"]);
+    assert_eq!(unread("Sword (T2) (Tier 3) (2H) (kg) (time to kill) (max HP) (try 1, 2)"), [""; 0]);
     assert_eq!(DomainWords::of_label("Weight (kg) (-3) (try 1..5)"), DomainWords::default());
     assert_eq!(DomainWords::of_items("0-5,wholly"), Err("wholly".into()));
 }
@@ -53,7 +120,7 @@ fn headings_that_count_things_are_told_from_those_that_do_not() {
 
 #[test]
 fn goals_come_from_verbs_then_superlatives_then_nouns() {
-    let read = |texts: &[&str]| read_goal(texts).map(|found| (found.goal, found.doubt.is_some()));
+    let read = |texts: &[&str]| read_goal(texts).map(|found| (found.goal, found.guess.is_some()));
     assert_eq!(read(&["Lowest cost", "Maximize"]), Ok((Goal::Max, false)));
     assert_eq!(read(&["minimise", "Maximise"]), Ok((Goal::Min, false)));
     assert_eq!(read(&["Win rate (Aim for 55%)"]), Ok((Goal::Aim(0.55), false)));
@@ -81,9 +148,12 @@ fn unclear_goals_are_not_guessed() {
 fn labels_are_shown_without_their_instructions() {
     let labels =
         ["Count (0-5, whole)", "Load (kg, step 5):", "Time (min)", "Cap (try 1, 2)", "Fuel  (penalty 3)\nused"];
-    assert_eq!(labels.map(|label| tidy(label, false)), ["Count", "Load (kg)", "Time (min)", "Cap", "Fuel used"]);
-    assert_eq!(tidy("Cost (min)", true), "Cost");
-    assert_eq!(tidy("Mass (aim for 0)", true), "Mass");
+    assert_eq!(
+        labels.map(|label| tidy(label, false, &|_| false)),
+        ["Count", "Load (kg)", "Time (min)", "Cap", "Fuel used"]
+    );
+    assert_eq!(tidy("Cost (min)", true, &|_| false), "Cost");
+    assert_eq!(tidy("Mass (aim for 0)", true, &|_| false), "Mass");
 }
 
 #[test]
@@ -92,9 +162,8 @@ fn words_about_chance_and_wishes_are_read() {
     let expected = [Statistic::Percentile(5000), Statistic::Percentile(9500), Statistic::Spread].map(Some);
     assert_eq!((&statistics[..3], statistics[3]), (&expected[..], None));
     assert_eq!(["Survives (99%)", "Survives (99)"].map(share), [Some(0.99), None]);
-    assert_eq!(penalty("Weight (Penalty 1,000)"), Some(Ok(1000.0)));
-    assert_eq!(penalty("Weight (penalty -1)"), Some(Err("penalty -1".into())));
-    assert_eq!(penalty("Penalty kicks"), None);
+    let penalties = ["Weight (kg, Penalty 1,000)", "penalty 5", "Penalty kicks"].map(|text| Some(penalty(text)?.text));
+    assert_eq!(penalties, [Some("Penalty 1,000".into()), Some("penalty 5".into()), None]);
 }
 
 #[test]
@@ -102,9 +171,6 @@ fn series_are_lists_or_ranges() {
     assert_eq!(numbers(series("90,100,110")), [90.0, 100.0, 110.0]);
     assert_eq!(numbers(series("40..52:5")), [40.0, 45.0, 50.0]);
     assert_eq!(numbers(series("-0.3..0.1:0.1")), [-0.3, -0.2, -0.1, 0.0, 0.1]);
-    assert_eq!(numbers(tried("Heavy chassis? Try 40..60 step 10.", false).unwrap()), [40.0, 50.0, 60.0]);
-    assert_eq!(numbers(tried("Gold (try 1,000, 2,000)", false).unwrap()), [1000.0, 2000.0]);
-    assert_eq!(["Entry 1, 2", "try harder, next time", "try 5"].map(|text| tried(text, false)), [None, None, None]);
     for (text, word) in [("60..40", "empty"), ("1..5:0", "empty"), ("", "empty"), ("0..1e300", "10,000")] {
         assert!(series(text).unwrap_err().contains(word), "{text}");
     }

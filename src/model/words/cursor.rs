@@ -1,0 +1,247 @@
+//! A position in a label's text, and the words and numbers that can be read there.
+
+/// Why a number that was read may not be the one meant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Caveat {
+    /// As `1.000`, `2m` and `1-5k` can.
+    TwoReadings,
+    /// The word after it was taken for a unit, but might change its meaning.
+    UnknownUnit,
+}
+
+impl Caveat {
+    /// Follows the text in question.
+    pub fn clause(self) -> &'static str {
+        match self {
+            Self::TwoReadings => "has a number that can be read in two ways",
+            Self::UnknownUnit => "has a word that was taken for a unit, and so ignored",
+        }
+    }
+}
+
+/// A number as a label has it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Figure {
+    /// 0.2 for `20%`, and 1500 for `1.5k`.
+    pub value: f64,
+    /// The power of ten that its suffix stands for.
+    pub scale: i32,
+}
+
+const PERCENT: i32 = -2;
+
+impl Figure {
+    pub fn is_percent(self) -> bool {
+        self.scale == PERCENT
+    }
+
+    /// The same digits with another suffix. It goes through text, so that 7% is exactly 0.07.
+    pub fn scaled(self, scale: i32) -> Self {
+        Self { value: format!("{}e{scale}", self.value).parse().unwrap_or(self.value), scale }
+    }
+}
+
+const SCALES: [(&[&str], i32); 7] = [
+    (&["%", "percent", "per cent"], PERCENT),
+    (&["k", "thousand", "thousands", "千"], 3),
+    (&["万"], 4),
+    (&["million", "millions"], 6),
+    (&["億"], 8),
+    (&["bn", "billion", "billions"], 9),
+    (&["trillion", "trillions"], 12),
+];
+const CURRENCIES: [&str; 4] = ["$", "€", "£", "¥"];
+
+/// Units that are no English plurals.
+const UNITS: &str = "g kg mg t lb oz m cm mm km ft px l ml s ms sec min h hr day hp mp xp ap sp gp dmg rpm gold mana \
+                     energy damage health x × ° deg kb mb gb kw mw each inclusive people men";
+/// How plurals start that are about the number itself, in English or another language.
+const FALSE_UNITS: &str = "mil bil tril thous hundred dozen tens tenth halves quarters even odd pairs multiples \
+                           enter entier inteir fraction decimal décimal pas plus less times";
+
+/// Full-width forms as plain ones, and each run of white space as one space.
+pub fn fold(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").chars().map(fold_char).collect()
+}
+
+pub fn fold_char(character: char) -> char {
+    const FULL_WIDTH_OFFSET: u32 = 0xFEE0;
+    match character {
+        '！'..='～' => char::from_u32(u32::from(character) - FULL_WIDTH_OFFSET).unwrap_or(character),
+        '−' | '–' | '—' | '‐' | '‑' => '-',
+        '〜' | '∼' => '~',
+        '、' => ',',
+        '【' => '[',
+        '】' => ']',
+        '≦' | '⩽' => '≤',
+        '≧' | '⩾' => '≥',
+        '’' => '\'',
+        _ => character,
+    }
+}
+
+/// What follows the first place where a folded text has these words.
+pub fn after_phrase<'a>(folded: &'a str, phrase: &str) -> Option<Cursor<'a>> {
+    let lower = folded.to_ascii_lowercase();
+    let starts = lower.match_indices(phrase).filter(|(at, _)| !lower[..*at].ends_with(char::is_alphanumeric));
+    starts.map(|(at, _)| Cursor::new(&folded[at..])).find_map(|mut cursor| cursor.eat(&[phrase]).then_some(cursor))
+}
+
+/// Reads [folded](fold) text from the left. What fails to match consumes nothing.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    rest: &'a str,
+    /// About anything that was read so far.
+    pub caveat: Option<Caveat>,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(folded: &'a str) -> Self {
+        Self { rest: folded, caveat: None }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.rest.trim_start()
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rest().is_empty()
+    }
+
+    /// Keeps what `read` consumed only if it succeeds.
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        let found = read(&mut ahead)?;
+        *self = ahead;
+        Some(found)
+    }
+
+    /// Consumes the first of these spellings that comes next, in any letter case, unless it stops inside a word.
+    pub fn eat(&mut self, spellings: &[&str]) -> bool {
+        let rest = self.rest();
+        let is_letter = |c: char| c.is_ascii_alphabetic();
+        let comes_next = |spelling: &&&str| {
+            rest.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling))
+                && !(spelling.ends_with(is_letter) && rest[spelling.len()..].starts_with(char::is_alphabetic))
+        };
+        let Some(spelling) = spellings.iter().find(comes_next) else { return false };
+        self.rest = &rest[spelling.len()..];
+        true
+    }
+
+    /// [`Self::eat`], for use with `?`.
+    pub fn expect(&mut self, spellings: &[&str]) -> Option<()> {
+        self.eat(spellings).then_some(())
+    }
+
+    /// All that comes before the first of these marks, or the end.
+    pub fn until(&mut self, marks: &[&str]) -> &'a str {
+        let rest = self.rest();
+        let lower = rest.to_ascii_lowercase();
+        let end = marks.iter().filter_map(|mark| lower.find(mark)).min().unwrap_or(rest.len());
+        self.rest = &rest[end..];
+        rest[..end].trim_end()
+    }
+
+    /// A word that stands for a unit. It may raise a caveat.
+    pub fn unit(&mut self) -> Option<&'a str> {
+        let rest = self.rest();
+        let length = rest.find(|c: char| !c.is_alphabetic() && !"×°".contains(c)).unwrap_or(rest.len());
+        let word = rest[..length].to_lowercase();
+        if word.is_empty() {
+            return None;
+        }
+        let is_plural = word.is_ascii() && word.ends_with('s');
+        let is_false = FALSE_UNITS.split(' ').any(|start| word.starts_with(start)) && word != "milliseconds";
+        if !UNITS.split(' ').any(|unit| unit == word) && (!is_plural || is_false) {
+            self.caveat.get_or_insert(Caveat::UnknownUnit);
+        }
+        self.rest = &rest[length..];
+        Some(&rest[..length])
+    }
+
+    /// `-1.5`, `0,5`, `$1,000`, `10 000`, `1e6`, `20%`, `1.5k` or `2 million`.
+    pub fn figure(&mut self) -> Option<Figure> {
+        self.attempt(|cursor| {
+            cursor.eat(&CURRENCIES);
+            let sign = if cursor.eat(&["-"]) { -1.0 } else { 1.0 };
+            cursor.eat(&["+"]);
+            cursor.eat(&CURRENCIES);
+            if cursor.eat(&["∞", "infinity", "inf"]) {
+                return Some(Figure { value: sign * f64::INFINITY, scale: 0 });
+            }
+            let plain = Figure { value: sign * cursor.digits()?, scale: 0 };
+            let figure = plain.scaled(cursor.scale());
+            cursor.eat(&CURRENCIES);
+            figure.value.is_finite().then_some(figure)
+        })
+    }
+
+    fn digits(&mut self) -> Option<f64> {
+        self.rest = self.rest();
+        let mut spelled = self.digits_after("").unwrap_or_default().to_owned();
+        let may_group = (1..=3).contains(&spelled.len()) && !spelled.starts_with('0');
+        let groups = if may_group { self.thousands() } else { String::new() };
+        spelled += &groups;
+        let marks: &[&str] = if spelled.is_empty() { &["."] } else { &[".", ","] };
+        if let Some(decimals) = marks.iter().find_map(|mark| self.digits_after(mark)) {
+            // Nobody pads a fraction like this, but much of the world writes thousands so.
+            if may_group && groups.is_empty() && decimals.len() == 3 && decimals.ends_with('0') {
+                self.caveat = Some(Caveat::TwoReadings);
+            }
+            spelled = format!("{spelled}.{decimals}");
+        }
+        let exponent =
+            ["e", "E", "e+", "E+", "e-", "E-"].iter().find_map(|mark| Some((mark, self.digits_after(mark)?)));
+        if let Some((mark, digits)) = exponent {
+            spelled = format!("{spelled}{mark}{digits}");
+        }
+        spelled.parse().ok()
+    }
+
+    /// The digits of the groups of three that follow, all behind the same mark.
+    fn thousands(&mut self) -> String {
+        for mark in [",", " ", "'", "_", "."] {
+            let (mut ahead, mut digits) = (*self, String::new());
+            while let Some(group) = ahead.attempt(|next| next.digits_after(mark).filter(|group| group.len() == 3)) {
+                digits += group;
+            }
+            // One group behind a point is a fraction, unless a decimal comma follows.
+            let is_fraction = mark == "." && digits.len() == 3 && { ahead }.digits_after(",").is_none();
+            if !digits.is_empty() && !is_fraction {
+                *self = ahead;
+                return digits;
+            }
+        }
+        String::new()
+    }
+
+    fn digits_after(&mut self, mark: &str) -> Option<&'a str> {
+        let after = self.rest.strip_prefix(mark)?;
+        let (digits, rest) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
+        if digits.is_empty() {
+            return None;
+        }
+        self.rest = rest;
+        Some(digits)
+    }
+
+    fn scale(&mut self) -> i32 {
+        let (before, letter) = (self.rest, self.rest().chars().next());
+        if !self.eat(&["m", "b"]) {
+            return SCALES.iter().find(|(spellings, _)| self.eat(spellings)).map_or(0, |(_, scale)| *scale);
+        }
+        match letter {
+            Some('M') => 6,
+            Some('B') => 9,
+            _ => {
+                // `2 m` is metres, and `2m` may be millions.
+                if !before.starts_with(' ') {
+                    self.caveat = Some(Caveat::TwoReadings);
+                }
+                self.rest = before;
+                0
+            }
+        }
+    }
+}
