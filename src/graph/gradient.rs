@@ -4,10 +4,13 @@ use std::f64::consts::LN_10;
 
 use super::{Binary, Graph, ListId, Node, Op, OpaqueId, Unary, entry};
 
-/// An infinite slope, such as a square root's at 0, is replaced by the slope of a chord this long.
+/// An infinite slope, such as a square root's at 0, is replaced by the slope of a chord. Its length is this
+/// share of the operand's likely size.
 const CHORD: f64 = 1e-8;
 /// The relative step of a central difference: the cube root of the precision.
 const DIFFERENCE_STEP: f64 = 6e-6;
+/// An argument below this share of its likely size takes the step that it would have there.
+const NEAR_ZERO: f64 = 1e-3;
 
 /// Differentiates some roots of a graph without randomness.
 ///
@@ -23,6 +26,8 @@ pub struct Differentiator<'a> {
     /// The earliest step that the backward sweep has yet to visit.
     earliest: usize,
     arguments: Vec<f64>,
+    /// The size of the largest input at the point last evaluated.
+    largest_input: f64,
 }
 
 impl<'a> Differentiator<'a> {
@@ -37,7 +42,16 @@ impl<'a> Differentiator<'a> {
                 op => steps.push((node, op)),
             }
         }
-        Self { graph, inputs, steps, adjoints: vec![0.0; values.len()], values, earliest: 0, arguments: Vec::new() }
+        Self {
+            graph,
+            inputs,
+            steps,
+            adjoints: vec![0.0; values.len()],
+            values,
+            earliest: 0,
+            arguments: Vec::new(),
+            largest_input: 0.0,
+        }
     }
 
     /// How many nodes one sweep visits.
@@ -46,8 +60,10 @@ impl<'a> Differentiator<'a> {
     }
 
     pub fn evaluate(&mut self, point: &[f64]) {
+        self.largest_input = 0.0;
         for &(node, index) in &self.inputs {
             self.values[node.index()] = point[index];
+            self.largest_input = self.largest_input.max(point[index].abs());
         }
         for position in 0..self.steps.len() {
             let (node, op) = self.steps[position];
@@ -65,6 +81,17 @@ impl<'a> Differentiator<'a> {
     /// The value of a node of the cone, at the point last evaluated.
     pub fn value(&self, node: Node) -> f64 {
         self.values[node.index()]
+    }
+
+    /// By node index, up to the last of the cone.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// How large a node that is now near zero is likely to become.
+    fn likely_size(&self, node: Node) -> f64 {
+        let guess = if self.largest_input > 0.0 { self.largest_input } else { 1.0 };
+        guess.min(self.graph.range(node).magnitude())
     }
 
     /// The gradient, by input, of a weighted sum of nodes at the point last evaluated. Returns the steps visited.
@@ -105,6 +132,15 @@ impl<'a> Differentiator<'a> {
     #[inline(always)]
     fn send_to_operands(&mut self, op: Op, result: f64, weight: f64, gradient: &mut [f64]) {
         match op {
+            Op::Unary(Unary::Sqrt, x) if result == 0.0 => {
+                self.send(x, weight / (CHORD * self.likely_size(x)).sqrt(), gradient);
+            }
+            Op::Binary(Binary::Power, base, exponent) if self.value(base) == 0.0 => {
+                if self.value(exponent) <= 1.0 {
+                    let slope = (CHORD * self.likely_size(base)).powf(self.value(exponent) - 1.0);
+                    self.send(base, weight * slope, gradient);
+                }
+            }
             Op::Unary(kind, x) => self.send(x, weight * unary_slope(kind, self.value(x), result), gradient),
             Op::Binary(kind, a, b) => {
                 let (by_a, by_b) = binary_slopes(kind, self.value(a), self.value(b), result);
@@ -125,7 +161,7 @@ impl<'a> Differentiator<'a> {
                 for (position, &argument) in graph.list(list).iter().enumerate() {
                     // A whole argument may stand for a text or a choice, between which there is nothing.
                     if !graph.range(argument).whole && graph.as_constant(argument).is_none() {
-                        let slope = self.opaque_slope(function, position, result);
+                        let slope = self.opaque_slope(function, position, self.likely_size(argument), result);
                         self.send(argument, weight * slope, gradient);
                     }
                 }
@@ -140,9 +176,9 @@ impl<'a> Differentiator<'a> {
     }
 
     /// A central difference, or a one-sided one at the edge of the function's domain.
-    fn opaque_slope(&mut self, function: OpaqueId, position: usize, result: f64) -> f64 {
+    fn opaque_slope(&mut self, function: OpaqueId, position: usize, likely_size: f64, result: f64) -> f64 {
         let x = self.arguments[position];
-        let step = DIFFERENCE_STEP * x.abs().max(1e-3);
+        let step = DIFFERENCE_STEP * x.abs().max(NEAR_ZERO * likely_size.min(1.0));
         let [below, above] = [x - step, x + step].map(|moved| {
             self.arguments[position] = moved;
             (self.graph.opaque(function).function)(&self.arguments)
@@ -159,7 +195,7 @@ fn unary_slope(kind: Unary, x: f64, result: f64) -> f64 {
         Unary::Floor | Unary::IsError(_) => 0.0,
         Unary::Abs => f64::from(x > 0.0) - f64::from(x < 0.0),
         Unary::Not => -1.0,
-        Unary::Sqrt => 0.5 * over_root(result),
+        Unary::Sqrt => 0.5 / result,
         Unary::Exp => result,
         Unary::Ln => 1.0 / x,
         Unary::Log10 => 1.0 / (x * LN_10),
@@ -178,7 +214,6 @@ fn binary_slopes(kind: Binary, a: f64, b: f64, result: f64) -> (f64, f64) {
         Binary::Subtract => (1.0, -1.0),
         Binary::Multiply => (b, a),
         Binary::Divide => (1.0 / b, -result / b),
-        Binary::Power if a == 0.0 => (if b <= 1.0 { CHORD.powf(b - 1.0) } else { 0.0 }, 0.0),
         Binary::Power => (b * result / a, if a > 0.0 { result * a.ln() } else { 0.0 }),
         Binary::Modulo => (1.0, ((result - a) / b).round()),
         Binary::Min | Binary::Max | Binary::And | Binary::Or => (f64::from(result != b), f64::from(result == b)),

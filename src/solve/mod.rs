@@ -6,7 +6,6 @@ mod decompose;
 mod driver;
 pub mod evolutionary;
 mod exhaustive;
-mod gradients;
 mod mip;
 pub mod nonlinear;
 mod portfolio;

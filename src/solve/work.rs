@@ -32,3 +32,23 @@ pub fn gradient(nodes: usize) -> Work {
 pub fn pivot(size: usize) -> Work {
     1000.0 + 12.0 * size as f64
 }
+
+/// Copying so many nodes into a new graph.
+pub fn rewriting(nodes: usize) -> Work {
+    150.0 * nodes as f64
+}
+
+/// One sweep through so many nodes, for their values or for a gradient.
+pub fn sweep(nodes: usize) -> Work {
+    150.0 + 6.0 * nodes as f64
+}
+
+/// One step of L-BFGS-B, apart from its evaluations.
+pub fn quasi_newton_step(variables: usize) -> Work {
+    2000.0 + 150.0 * variables as f64
+}
+
+/// One step of SLSQP, apart from its evaluations.
+pub fn quadratic_program(variables: usize, rows: usize) -> Work {
+    1000.0 + (3 * variables * (variables + 20) * (variables + rows)) as f64
+}

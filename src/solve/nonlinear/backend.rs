@@ -10,9 +10,19 @@ use basin::{
 };
 
 use super::subproblem::{Row, Subproblem, dot};
+use crate::solve::work;
 
 const SQP_ITERATIONS: usize = 200;
 const SQP_ACCURACY: f64 = 1e-12;
+
+/// When a minimisation within bounds ends.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub flat_slope: f64,
+    pub iterations: usize,
+    /// Whether it also ends once the evaluator's work is spent.
+    pub may_pause: bool,
+}
 
 /// A position, and a function's value and gradient there.
 struct Sample {
@@ -77,21 +87,20 @@ impl<F: FnMut(&mut Subproblem, &mut [f64]) -> f64> Gradient for Bounded<'_, Desc
 pub fn minimise_within_bounds(
     subproblem: &mut Subproblem,
     start: Vec<f64>,
-    flat_slope: f64,
-    iterations: usize,
+    limit: Limit,
     function: impl FnMut(&mut Subproblem, &mut [f64]) -> f64,
 ) -> Vec<f64> {
     let ((lower, upper), size) = (subproblem.bounds(), start.len());
     let lowest = Sample { position: start.clone(), value: f64::INFINITY, slopes: vec![0.0; size] };
     let descending = RefCell::new(Descending { subproblem, function, lowest });
     let bounds = ConstraintSet::new().with_bounds(BoxBounds::new(Some(lower), Some(upper)));
-    let solver = Lbfgsb::new().with_absolute_projected_gradient_tolerance(flat_slope);
+    let solver = Lbfgsb::new().with_absolute_projected_gradient_tolerance(limit.flat_slope);
     let executor = Executor::new(Constrained::new(Bounded(&descending), bounds), solver, FirstOrderState::new(start));
-    if let Ok(mut stepper) = executor.max_iter(iterations as u64).into_stepper() {
+    if let Ok(mut stepper) = executor.max_iter(limit.iterations as u64).into_stepper() {
         while matches!(stepper.step(), Ok(StepOutcome::Continue)) {
             let subproblem = &mut descending.borrow_mut().subproblem;
-            subproblem.evaluator.work += 2000 + 150 * size as u64;
-            if subproblem.must_stop() {
+            subproblem.evaluator.work += work::quasi_newton_step(size);
+            if subproblem.must_stop() || (limit.may_pause && subproblem.evaluator.is_spent()) {
                 break;
             }
         }
@@ -192,7 +201,7 @@ impl ConstraintJacobian for DenseProblem<'_, '_, '_> {
 pub fn minimise_with_constraints(subproblem: &mut Subproblem) -> (Vec<f64>, bool) {
     subproblem.drop_dependent_equalities();
     let (size, rows, bounds) = (subproblem.dimensions(), subproblem.rows.clone(), subproblem.bounds());
-    let work = (1000 + size * (size + 20) * (size + rows.len()) * 3) as u64;
+    let work = work::quadratic_program(size, rows.len());
     let equalities = rows.partition_point(Row::is_equality);
     let dense = DenseProblem { subproblem: RefCell::new(subproblem), rows, equalities, bounds };
     let solver = Slsqp::new().with_absolute_accuracy_tolerance(SQP_ACCURACY);
@@ -203,7 +212,7 @@ pub fn minimise_with_constraints(subproblem: &mut Subproblem) -> (Vec<f64>, bool
     while matches!(stepper.step(), Ok(StepOutcome::Continue)) {
         let mut subproblem = dense.subproblem.borrow_mut();
         subproblem.evaluator.work += work;
-        if subproblem.must_stop() {
+        if subproblem.must_stop() || subproblem.evaluator.is_spent() {
             break;
         }
     }

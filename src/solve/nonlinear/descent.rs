@@ -3,7 +3,7 @@
 use super::evaluator::{Evaluator, clearly_beats, ran_away};
 use super::subproblem::{Axis, Subproblem};
 use super::{backend, lagrangian};
-use crate::solve::{Candidate, Variable};
+use crate::solve::{Candidate, Variable, tolerance};
 
 const PASSES: usize = 12;
 /// A pass that gains less than this share is idle.
@@ -28,6 +28,8 @@ struct Descent<'a, 'b> {
     evaluator: &'a mut Evaluator<'b>,
     movable: Vec<Axis>,
     units: Units,
+    /// The usual size of a value at the start. Shared units stay above it, so that values that shrank can grow again.
+    first_size: f64,
     prices: Vec<f64>,
 }
 
@@ -39,11 +41,15 @@ pub fn descend(evaluator: &mut Evaluator, start: &[f64], domains: &[Variable]) -
     if movable.is_empty() || best.miss.is_infinite() {
         return best;
     }
-    let (is_puzzle, prices) = (evaluator.problem.is_puzzle(), vec![0.0; evaluator.problem.constraints.len()]);
-    let mut descent = Descent { evaluator, movable, units: Units::Shared, prices };
+    let problem = evaluator.problem;
+    let mut prices = std::mem::take(&mut evaluator.prices);
+    prices.resize(problem.constraints.len(), 0.0);
+    let first_size = median_size(&movable, &best.point).unwrap_or(1.0);
+    let mut descent = Descent { evaluator, movable, units: Units::Shared, first_size, prices };
     let mut idle = 0;
     for units in [Units::Shared, Units::Own].into_iter().cycle().take(PASSES) {
-        if idle == 2 || (is_puzzle && best.is_feasible()) || ran_away(&best.point) || descent.evaluator.is_spent() {
+        let is_solved = problem.is_puzzle() && best.is_feasible();
+        if idle == 2 || is_solved || ran_away(problem, &best.point) || descent.evaluator.is_spent() {
             break;
         }
         descent.units = units;
@@ -51,7 +57,17 @@ pub fn descend(evaluator: &mut Evaluator, start: &[f64], domains: &[Variable]) -
         idle = if clearly_beats(&reached, &best, GAIN) { 0 } else { idle + 1 };
         best = better(best, reached);
     }
+    if descent.evaluator.is_spent() {
+        descent.evaluator.prices = descent.prices;
+    }
     best
+}
+
+/// Of the values that are not zero.
+fn median_size(axes: &[Axis], point: &[f64]) -> Option<f64> {
+    let mut sizes: Vec<f64> = axes.iter().map(|axis| point[axis.variable].abs()).filter(|&size| size > 0.0).collect();
+    sizes.sort_by(f64::total_cmp);
+    sizes.get(sizes.len() / 2).copied()
 }
 
 pub fn better(old: Candidate, new: Candidate) -> Candidate {
@@ -60,13 +76,10 @@ pub fn better(old: Candidate, new: Candidate) -> Candidate {
 
 impl<'b> Descent<'_, 'b> {
     fn subproblem(&mut self, origin: &[f64]) -> Subproblem<'_, 'b> {
-        let mut sizes: Vec<f64> = self.movable.iter().map(|axis| origin[axis.variable].abs()).collect();
-        sizes.retain(|&size| size > 0.0);
-        sizes.sort_by(f64::total_cmp);
-        let typical = sizes.get(sizes.len() / 2).copied().unwrap_or(1.0);
+        let typical = median_size(&self.movable, origin).unwrap_or(self.first_size);
         let measured = |axis: &Axis| {
             let unit = match (self.units, origin[axis.variable].abs()) {
-                (Units::Shared, size) => size.max(typical).max(1.0),
+                (Units::Shared, size) => size.max(typical).max(self.first_size),
                 (Units::Own, 0.0) => typical,
                 (Units::Own, size) => size,
             };
@@ -82,9 +95,11 @@ impl<'b> Descent<'_, 'b> {
             return self.by_lagrangian(from);
         }
         let (quick, converged) = self.by_quadratic_programs(from);
-        if quick.is_feasible()
-            && ((converged && !clearly_beats(from, &quick, 1e-6)) || clearly_beats(&quick, from, GAIN))
-        {
+        let has_held = converged && !clearly_beats(from, &quick, tolerance::SAME_OPTIMUM);
+        if quick.is_feasible() && (has_held || clearly_beats(&quick, from, GAIN)) {
+            return quick;
+        }
+        if self.evaluator.is_spent() {
             return quick;
         }
         let sturdy = self.by_lagrangian(from);
@@ -108,7 +123,7 @@ impl<'b> Descent<'_, 'b> {
         self.land(reached)
     }
 
-    /// Nudges the point visited last onto the constraints, so that it owes nothing to their tolerance.
+    /// Projects the point visited last onto the constraints, so that it owes nothing to their tolerance.
     fn land(&mut self, mut reached: Candidate) -> Candidate {
         for margin in MARGINS {
             if reached.miss.is_infinite() || (reached.is_feasible() && (margin > 0.0 || self.evaluator.is_exact())) {

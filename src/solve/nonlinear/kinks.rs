@@ -3,6 +3,7 @@
 //! Where lower is better, MAX(a, b) is the least `t` with `a <= t` and `b <= t`. Likewise ABS, and MIN where higher is.
 
 use crate::graph::{Binary, Graph, Node, Op, Range, Unary};
+use crate::solve::tolerance::INEQUALITY;
 use crate::solve::{Constraint, Owner, Problem, Relation, Variable};
 
 /// Which ways the problem gains by moving a node.
@@ -71,28 +72,49 @@ fn passed_on(graph: &Graph, op: Op, position: usize, wish: Wish) -> Wish {
     }
 }
 
+/// By node, its wish if it is a kink that can be lifted, and whether it is a link within a chain of such kinks.
+/// A MAX of many values is a chain of nodes, which share the variable of the last.
+fn kinks(problem: &Problem) -> (Vec<Option<Wish>>, Vec<bool>) {
+    let graph = &problem.graph;
+    let wishes = wishes(problem);
+    let mut kinks = vec![None; graph.size()];
+    let mut inner = vec![false; graph.size()];
+    for node in graph.cone(problem.roots()) {
+        let needed = match graph.op(node) {
+            Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Max, ..) => Wish::LOWER,
+            Op::Binary(Binary::Min, ..) => Wish::HIGHER,
+            _ => continue,
+        };
+        if wishes[node.index()].0 == needed && !graph.range(node).whole {
+            kinks[node.index()] = Some(needed);
+            for operand in graph.operands(node) {
+                inner[operand.index()] = kinks[operand.index()].is_some() && wishes[operand.index()].1 == 1;
+            }
+        }
+    }
+    (kinks, inner)
+}
+
+/// How many variables lifting adds.
+pub fn count(problem: &Problem) -> usize {
+    let (kinks, inner) = kinks(problem);
+    kinks.iter().zip(inner).filter(|(kink, is_inner)| kink.is_some() && !is_inner).count()
+}
+
 /// The problem without the kinks that can be lifted, if it has any, starting at this point. New variables come last.
 pub fn lifted(problem: &Problem, point: &[f64]) -> Option<Problem> {
-    let (graph, wishes) = (&problem.graph, wishes(problem));
-    let liftable = |node: Node| match graph.op(node) {
-        _ if graph.range(node).whole => false,
-        Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Max, ..) => wishes[node.index()].0 == Wish::LOWER,
-        Op::Binary(Binary::Min, ..) => wishes[node.index()].0 == Wish::HIGHER,
-        _ => false,
-    };
-    // A MAX of many values is a chain of nodes, which share the variable of the last.
-    let mut inner = vec![false; graph.size()];
-    let kinks: Vec<Node> = graph.cone(problem.roots()).into_iter().filter(|&node| liftable(node)).collect();
-    for operand in kinks.iter().flat_map(|&kink| graph.operands(kink)) {
-        inner[operand.index()] = liftable(operand) && wishes[operand.index()].1 == 1;
+    let graph = &problem.graph;
+    let (kinks, inner) = kinks(problem);
+    if kinks.iter().all(Option::is_none) {
+        return None;
     }
-    let values = (!kinks.is_empty()).then(|| graph.evaluate(point, problem.sampling))?;
+    let values = graph.evaluate(point, problem.sampling);
     let mut variables: Vec<Variable> =
         problem.variables.iter().zip(point).map(|(variable, &start)| Variable { start, ..*variable }).collect();
     let mut constraints = Vec::new();
     let mut lifted = problem.rewritten(|copy, node, map| {
         let (range, start) = (graph.range(node), values[node.index()]);
-        if !liftable(node) || inner[node.index()] || !start.is_finite() {
+        if kinks[node.index()].is_none() || inner[node.index()] || !start.is_finite() {
             return None;
         }
         let stand_in = copy.input(variables.len(), Range::new(range.low, range.high, false));
@@ -105,7 +127,7 @@ pub fn lifted(problem: &Problem, point: &[f64]) -> Option<Problem> {
                 _ => chain.extend(graph.operands(link)),
             }
         }
-        let is_ceiling = wishes[node.index()].0 == Wish::LOWER;
+        let is_ceiling = kinks[node.index()] == Some(Wish::LOWER);
         // A constant branch is one of the stand-in's bounds already.
         for branch in branches.into_iter().filter(|&branch| copy.as_constant(branch).is_none()) {
             let (left, right) = if is_ceiling { (branch, stand_in) } else { (stand_in, branch) };
@@ -113,7 +135,7 @@ pub fn lifted(problem: &Problem, point: &[f64]) -> Option<Problem> {
                 left,
                 relation: Relation::AtMost,
                 right,
-                tolerance: 1e-9,
+                tolerance: INEQUALITY,
                 owner: Owner::Internal,
             });
         }

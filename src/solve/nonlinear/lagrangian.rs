@@ -1,6 +1,6 @@
 //! Constraints for a solver that knows only bounds: an augmented Lagrangian.
 
-use super::backend::minimise_within_bounds;
+use super::backend::{Limit, minimise_within_bounds};
 use super::subproblem::{Row, Subproblem};
 
 const ROUNDS: usize = 30;
@@ -9,6 +9,8 @@ const FIRST_PENALTY: f64 = 10.0;
 const LARGEST_PENALTY: f64 = 1e8;
 const FLAT_SLOPE: f64 = 1e-9;
 const SETTLED: f64 = 1e-9;
+/// It does not pause, so that even a descent that ran out of work ends on the constraints.
+const RESTORATION: Limit = Limit { flat_slope: 1e-7, iterations: 200, may_pause: false };
 
 /// What the row's multiplier would be after an update here, which is also the weight of its gradient.
 fn pull(subproblem: &Subproblem, row: &Row, multiplier: f64, penalty: f64) -> f64 {
@@ -41,8 +43,8 @@ pub fn minimise(subproblem: &mut Subproblem, prices: &mut [f64]) -> Vec<f64> {
     let mut flat_slope = if subproblem.rows.is_empty() { FLAT_SLOPE } else { 1e-3 };
     prices.fill(0.0);
     for _ in 0..ROUNDS {
-        position =
-            minimise_within_bounds(subproblem, position, flat_slope, ITERATIONS, augmented(1.0, &multipliers, penalty));
+        let limit = Limit { flat_slope, iterations: ITERATIONS, may_pause: true };
+        position = minimise_within_bounds(subproblem, position, limit, augmented(1.0, &multipliers, penalty));
         let mut change: f64 = 0.0;
         for (row, multiplier) in subproblem.rows.iter().zip(&mut multipliers) {
             let updated = pull(subproblem, row, *multiplier, penalty);
@@ -69,5 +71,5 @@ pub fn minimise(subproblem: &mut Subproblem, prices: &mut [f64]) -> Vec<f64> {
 /// Minimises the squares of the violations, whatever becomes of the objective.
 pub fn restore(subproblem: &mut Subproblem) -> Vec<f64> {
     let (origin, multipliers) = (vec![0.0; subproblem.dimensions()], vec![0.0; subproblem.rows.len()]);
-    minimise_within_bounds(subproblem, origin, 1e-7, ITERATIONS / 5, augmented(0.0, &multipliers, 1.0))
+    minimise_within_bounds(subproblem, origin, RESTORATION, augmented(0.0, &multipliers, 1.0))
 }

@@ -1,93 +1,118 @@
-//! Descents from many starts, in rounds whose content does not depend on the number of threads.
+//! The gradient method as a strategy: attempts from many starts, in rounds that are the same on any number of threads.
 
 use rayon::prelude::*;
 
-use super::evaluator::{Evaluator, SECOND, clearly_beats, ran_away};
-use super::starts::{Starts, is_variation, stream};
-use super::{Found, structure, whole};
-use crate::solve::{Candidate, Control, Problem, Progress};
+use super::attempt::{Attempt, Origin, Setting};
+use super::evaluator::ran_away;
+use super::tally::Tally;
+use crate::options::Method;
+use crate::solve::portfolio::{Report, State, Strategy, Turn};
+use crate::solve::{Problem, Work, work};
 
 const LARGEST_ROUND: usize = 16;
-/// Starts without an improvement before giving up, for each different local optimum that has been seen.
-const PATIENCE: usize = 24;
-const MOST_PATIENCE: usize = 600;
-/// The same while no feasible point is known.
-const PATIENCE_WHILE_INFEASIBLE: usize = 150;
-/// No round starts after this much work, divided by the confirmations of the best point.
-const BUDGET: u64 = SECOND;
-/// The work that a start spends on its whole variables. The first round spends ten times as much.
-const EFFORT: u64 = BUDGET / 50;
-/// Objectives within this share are the same optimum.
-const SAME: f64 = 1e-6;
+/// The least work that an attempt spends on each way of settling whole variables. It grows with the turns.
+const LEAST_EFFORT: Work = 20e6;
+const EFFORT_SHARE: f64 = 0.25;
+/// An attempt that is still behind the best point after this many slices is given up.
+const SLICES_TO_CATCH_UP: i32 = 12;
 
-#[derive(Default)]
-struct Tally {
-    best: Option<Candidate>,
-    /// The objectives of the different local optima.
-    optima: Vec<f64>,
-    starts: usize,
-    last_improvement: usize,
-    /// How many independent starts have ended at the best objective since it was found.
-    confirmations: u64,
-    evaluations: u64,
-    work: u64,
+pub struct Gradients<'a> {
+    problem: &'a Problem,
+    /// Made by the first turn, since a proof may come first.
+    setting: Option<Setting>,
+    tally: Tally,
+    /// The attempts that have not finished.
+    open: Vec<Attempt>,
+    starts_drawn: usize,
+    /// Whether the best point has changed since its kinks were last lifted.
+    is_blunt: bool,
 }
 
-impl Tally {
-    fn record(&mut self, reached: Candidate) {
-        let same = |known: &f64| (known - reached.objective).abs() <= SAME * known.abs().max(1e-6);
-        let confirms = reached.is_feasible() && self.feasible_objective().as_ref().is_some_and(same);
-        self.confirmations += u64::from(confirms && !is_variation(self.starts));
-        self.starts += 1;
-        let new = reached.is_feasible() && !ran_away(&reached.point) && !self.optima.iter().any(same);
-        if new {
-            self.optima.push(reached.objective);
+impl<'a> Gradients<'a> {
+    /// For a problem that has no [`super::obstacle`].
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { problem, setting: None, tally: Tally::new(), open: Vec::new(), starts_drawn: 0, is_blunt: false }
+    }
+
+    /// Opens as many attempts as are likely to fit in this much work. The user's own start goes alone.
+    fn open_round(&mut self, work: Work, seed: u64) {
+        let usual = self.tally.work / self.tally.finished.max(1) as f64;
+        let fitting = ((work / usual) as usize).clamp(2, LARGEST_ROUND);
+        let size = fitting.min(self.starts_drawn.max(1));
+        let numbers = self.starts_drawn..self.starts_drawn + size;
+        self.open.extend(numbers.map(|number| Attempt::new(Origin::Drawn(number), None, seed)));
+        self.starts_drawn += size;
+    }
+
+    /// Gives one slice to each open attempt.
+    fn advance(&mut self, setting: &Setting, turn: &Turn, report: &mut Report) {
+        let best = self.tally.best.as_ref().map(|best| &best.point[..]);
+        let effort = LEAST_EFFORT.max(EFFORT_SHARE * turn.work);
+        let costs: Vec<_> =
+            self.open.par_iter_mut().map(|attempt| attempt.advance(setting, best, effort, turn.control)).collect();
+        for (attempt, cost) in self.open.iter().zip(costs) {
+            report.evaluations += cost.evaluations;
+            report.work += cost.work;
+            self.tally.work += cost.work;
+            if self.tally.record(attempt) && attempt.origin != Origin::Sharpened {
+                self.is_blunt = setting.needs_sharpening();
+            }
         }
-        if (new || !reached.is_feasible()) && self.best.as_ref().is_none_or(|best| clearly_beats(&reached, best, SAME))
+        let best = &self.tally.best;
+        self.open.retain(|attempt| {
+            !attempt.is_finished && (attempt.slices < SLICES_TO_CATCH_UP || attempt.reached == *best)
+        });
+    }
+
+    fn state(&self) -> State {
+        let Some(best) = &self.tally.best else { return State::Running };
+        if best.is_feasible() && (self.problem.is_puzzle() || ran_away(self.problem, &best.point)) {
+            State::Done
+        } else if self.open.is_empty() && !self.is_blunt && self.tally.has_stalled() {
+            State::Stalled
+        } else {
+            State::Running
+        }
+    }
+}
+
+impl Strategy for Gradients<'_> {
+    fn method(&self) -> Method {
+        Method::Nonlinear
+    }
+
+    fn step(&mut self, turn: &Turn) -> Report {
+        let mut report = Report::default();
+        let seed = turn.control.seed;
+        let setting = self.setting.take().unwrap_or_else(|| {
+            report.work += 3.0 * work::rewriting(self.problem.graph.size());
+            Setting::new(self.problem)
+        });
+        if self.starts_drawn == 0 {
+            self.open_round(turn.work, seed);
+        }
+        if let Some(incumbent) = turn.incumbent
+            && self.tally.is_gain(incumbent)
         {
-            (self.last_improvement, self.confirmations) = (self.starts, 0);
+            self.open.push(Attempt::new(Origin::Offered, Some(incumbent.clone()), seed));
         }
-        // Among equals the earliest stays, which keeps the answer near the user's start.
-        if self.best.as_ref().is_none_or(|best| clearly_beats(&reached, best, 1e-12) || reached.miss < best.miss) {
-            self.best = Some(reached);
+        loop {
+            if self.open.is_empty() && std::mem::take(&mut self.is_blunt) {
+                self.open.push(Attempt::new(Origin::Sharpened, self.tally.best.clone(), seed));
+            }
+            if self.state() != State::Running {
+                break;
+            }
+            if self.open.is_empty() {
+                self.open_round(turn.work - report.work, seed);
+            }
+            self.advance(&setting, turn, &mut report);
+            report.candidate = self.tally.best.as_ref().map(|best| self.problem.score(&best.point));
+            if turn.is_over(&report) {
+                break;
+            }
         }
-    }
-
-    fn feasible_objective(&self) -> Option<f64> {
-        self.best.as_ref().filter(|best| best.is_feasible()).map(|best| best.objective)
-    }
-
-    fn is_done(&self, is_puzzle: bool) -> bool {
-        let idle = self.starts - self.last_improvement;
-        match self.feasible_objective() {
-            None => idle >= PATIENCE_WHILE_INFEASIBLE || self.work > 4 * BUDGET,
-            Some(_) if is_puzzle || self.work * self.confirmations.max(1) > BUDGET => true,
-            Some(_) => idle >= (PATIENCE * self.optima.len()).clamp(PATIENCE, MOST_PATIENCE),
-        }
-    }
-}
-
-pub fn search(problem: &Problem, control: &Control) -> Found {
-    let (starts, relaxable) = (Starts::new(problem), structure::relaxable(problem));
-    let mut tally = Tally::default();
-    loop {
-        let best = tally.best.as_ref().map(|best| &best.point[..]);
-        let effort = if tally.starts == 0 { 10 * EFFORT } else { EFFORT };
-        let run = |number: usize| {
-            let (mut evaluator, mut random) = (Evaluator::new(problem, control), stream(control.seed, number));
-            let start = starts.draw(number, best, &mut evaluator, &mut random);
-            let reached = whole::settle(&mut evaluator, &start, &relaxable, effort, &mut random);
-            (problem.score(&reached.point), evaluator.evaluations, evaluator.work)
-        };
-        let round = tally.starts..tally.starts + tally.starts.clamp(2, LARGEST_ROUND);
-        for (reached, evaluations, work) in round.into_par_iter().map(run).collect::<Vec<_>>() {
-            tally.record(reached);
-            tally.evaluations += evaluations;
-            tally.work += work;
-        }
-        (control.on_progress)(Progress { best: tally.feasible_objective(), evaluations: tally.evaluations });
-        if tally.is_done(problem.is_puzzle()) || control.must_stop() {
-            return Found { best: tally.best, evaluations: tally.evaluations };
-        }
+        self.setting = Some(setting);
+        Report { state: self.state(), ..report }
     }
 }

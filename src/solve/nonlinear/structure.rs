@@ -25,10 +25,12 @@ pub fn obstacle(problem: &Problem) -> Option<Node> {
     })
 }
 
-/// Whether the node only turns a value into an error, which its condition does without a jump.
+/// Whether the node only turns a value into an error, or an error into a value: neither is a jump within the domain.
 fn guards_a_domain(graph: &Graph, node: Node) -> bool {
     let is_error = |arm| graph.as_constant(arm).is_some_and(f64::is_nan);
-    matches!(graph.op(node), Op::Select(_, then, otherwise) if is_error(then) || is_error(otherwise))
+    let Op::Select(condition, then, otherwise) = graph.op(node) else { return false };
+    let catches = matches!(graph.op(condition), Op::Unary(Unary::IsError(_), tested) if tested == otherwise);
+    catches || is_error(then) || is_error(otherwise)
 }
 
 fn jumps(graph: &Graph, node: Node) -> bool {

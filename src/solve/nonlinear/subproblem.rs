@@ -36,7 +36,10 @@ impl Row {
 
     pub fn residual(&self, evaluator: &Evaluator) -> f64 {
         let (left, right) = evaluator.sides(&self.constraint);
-        let strictness = (-self.constraint.tolerance).max(0.0) * left.abs().max(right.abs()).max(1.0);
+        let size = left.abs().max(right.abs());
+        // Against zero, a strict sign's tolerance is the margin itself.
+        let size = if left == 0.0 || right == 0.0 { size.max(1.0) } else { size };
+        let strictness = (-self.constraint.tolerance).max(0.0) * size;
         (op::subtract(left, right) + strictness) / self.unit + self.margin
     }
 
@@ -138,7 +141,7 @@ impl<'a, 'b> Subproblem<'a, 'b> {
     }
 
     pub fn must_stop(&self) -> bool {
-        self.evaluator.must_stop() || ran_away(&self.point)
+        self.evaluator.must_stop() || ran_away(self.evaluator.problem, &self.point)
     }
 
     pub fn objective(&self) -> f64 {
@@ -205,7 +208,9 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn length(vector: &[f64]) -> f64 {
-    dot(vector, vector).sqrt()
+    // Squares of tiny or huge slopes would leave the range of a double.
+    let largest = usable(vector.iter().fold(0.0, |largest, x| x.abs().max(largest)));
+    largest * vector.iter().map(|x| (x / largest).powi(2)).sum::<f64>().sqrt()
 }
 
 fn usable(unit: f64) -> f64 {

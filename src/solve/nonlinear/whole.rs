@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use super::descent::descend;
 use super::evaluator::{Evaluator, clearly_beats, ran_away};
 use super::starts::Random;
-use crate::solve::{Candidate, Problem, Variable};
+use crate::solve::{Candidate, Problem, Variable, Work};
 
 /// A relaxed value this near a whole number is not branched on.
 const NEARLY_WHOLE: f64 = 1e-7;
@@ -23,14 +23,14 @@ pub fn settle(
     evaluator: &mut Evaluator,
     start: &[f64],
     relaxable: &[bool],
-    effort: u64,
+    effort: Work,
     random: &mut Random,
 ) -> Candidate {
     let problem = evaluator.problem;
     let branched = relaxable.contains(&true).then(|| branch(evaluator, start, relaxable, effort)).flatten();
     let mut best = branched.unwrap_or_else(|| descend(evaluator, start, &problem.variables));
     let limit = evaluator.work + effort;
-    'improved: while !(ran_away(&best.point) || problem.is_puzzle() && best.is_feasible()) {
+    'improved: while !(ran_away(problem, &best.point) || problem.is_puzzle() && best.is_feasible()) {
         for changes in moves(problem, &best.point, random) {
             if evaluator.work > limit || evaluator.is_spent() {
                 break;
@@ -48,7 +48,7 @@ pub fn settle(
 }
 
 /// Depth first, nearer side first. It prunes by local optima, so it proves nothing.
-fn branch(evaluator: &mut Evaluator, start: &[f64], relaxable: &[bool], effort: u64) -> Option<Candidate> {
+fn branch(evaluator: &mut Evaluator, start: &[f64], relaxable: &[bool], effort: Work) -> Option<Candidate> {
     let problem = evaluator.problem;
     let relax = |(x, &relaxable): (&Variable, &bool)| Variable { whole: x.whole && !relaxable, ..*x };
     let mut open = vec![(problem.variables.iter().zip(relaxable).map(relax).collect::<Vec<_>>(), start.to_vec())];
@@ -65,7 +65,7 @@ fn branch(evaluator: &mut Evaluator, start: &[f64], relaxable: &[bool], effort: 
         if chosen.is_none() || best.is_none() || spent {
             descend(evaluator, &relaxed.point, &problem.variables).challenge(&mut best);
         }
-        if spent || ran_away(&relaxed.point) {
+        if spent || ran_away(problem, &relaxed.point) {
             break;
         }
         if let Some(index) = chosen.filter(|_| relaxed.is_feasible()) {

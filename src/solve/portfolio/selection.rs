@@ -4,7 +4,6 @@ use super::schedule::Entry;
 use crate::options::Method;
 use crate::solve::evolutionary::Evolution;
 use crate::solve::exhaustive::Enumeration;
-use crate::solve::gradients::Gradients;
 use crate::solve::mip::{self, Programming};
 use crate::solve::{Problem, Work, nonlinear, work};
 
@@ -31,7 +30,7 @@ pub fn select(problem: &Problem, forced: Option<Method>) -> Vec<Entry<'_>> {
         entries.push(Entry::new(enumeration, if is_quick { 0.0 } else { setup }));
     }
     if forced == Some(Method::Nonlinear) || (forced.is_none() && is_smooth) {
-        entries.push(Entry::new(Gradients { problem }, setup.min(SEARCH_DELAY)));
+        entries.push(Entry::new(nonlinear::Gradients::new(problem), setup.min(SEARCH_DELAY)));
     }
     if forced != Some(Method::Nonlinear) {
         entries.push(Entry::new(Evolution::new(problem, is_smooth && forced.is_none()), SEARCH_DELAY));

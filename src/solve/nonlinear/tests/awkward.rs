@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::model::{FREE, POSITIVE, Term, assert_optimum, best, between, build, control, problem, sum, whole};
+use super::model::{FREE, POSITIVE, Term, assert_optimum, best, between, build, control, problem, solve, sum, whole};
 use crate::graph::Unary::{Cos, Floor, Ln, Sqrt};
 use crate::graph::{Binary, Op, Opaque, Range, error};
-use crate::solve::nonlinear::{obstacle, polish, solve};
+use crate::solve::nonlinear::{obstacle, polish};
 use crate::solve::{Constraint, Control, Relation};
 
 #[test]

@@ -3,4 +3,6 @@
 mod awkward;
 mod classics;
 mod mixed;
-mod model;
+pub mod model;
+mod scales;
+mod turns;

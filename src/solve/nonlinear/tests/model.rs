@@ -5,7 +5,9 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::time::Duration;
 
 use crate::graph::{Binary, Graph, Node, Sampling, Unary};
-use crate::solve::nonlinear::{obstacle, solve};
+use crate::solve::nonlinear::{Found, Gradients, obstacle};
+use crate::solve::portfolio::{State, Strategy, Turn};
+use crate::solve::tolerance::{EQUALITY, INEQUALITY};
 use crate::solve::{Candidate, Constraint, Control, Owner, Problem, Relation, Variable};
 
 thread_local!(static GRAPH: RefCell<Graph> = RefCell::default());
@@ -46,7 +48,7 @@ impl Term {
             left: self.0,
             relation: Relation::AtMost,
             right: right.into().0,
-            tolerance: 1e-9,
+            tolerance: INEQUALITY,
             owner: Owner::Internal,
         }
     }
@@ -56,7 +58,7 @@ impl Term {
     }
 
     pub fn equals(self, right: impl Into<Self>) -> Constraint {
-        Constraint { relation: Relation::Equal, tolerance: 1e-7, ..self.at_most(right) }
+        Constraint { relation: Relation::Equal, tolerance: EQUALITY, ..self.at_most(right) }
     }
 }
 
@@ -112,6 +114,22 @@ pub fn control(seed: u64) -> Control<'static> {
     Control::unattended(seed, Duration::from_secs(600))
 }
 
+/// Gives the method turns until it stalls.
+pub fn solve(problem: &Problem, control: &Control) -> Found {
+    let mut gradients = Gradients::new(problem);
+    let mut found = Found { best: None, evaluations: 0, work: 0.0 };
+    loop {
+        let work = (0.15 * found.work).clamp(4e6, 250e6);
+        let report = gradients.step(&Turn { work, incumbent: None, bound: f64::NEG_INFINITY, control });
+        found.best = report.candidate.or(found.best);
+        found.evaluations += report.evaluations;
+        found.work += report.work;
+        if report.state != State::Running || control.must_stop() {
+            return found;
+        }
+    }
+}
+
 pub fn best(problem: &Problem) -> Candidate {
     solve(problem, &control(0)).best.unwrap()
 }
@@ -120,6 +138,6 @@ pub fn best(problem: &Problem) -> Candidate {
 pub fn assert_optimum(problem: &Problem, optimum: f64) {
     assert_eq!(obstacle(problem), None);
     let best = best(problem);
-    let error = (best.objective - optimum).abs() / optimum.abs().max(1e-6);
+    let error = (best.objective - optimum).abs() / if optimum == 0.0 { 1e-6 } else { optimum.abs() };
     assert!(best.is_feasible() && error < 1e-8, "{best:?} against {optimum}");
 }
