@@ -7,7 +7,7 @@ use super::locate::sheet_named;
 use super::reading::{Draft, Reading};
 use super::regions::list_cells;
 use super::sources::Sources;
-use super::{Model, ModelError, Target, remarks, sweeps};
+use super::{Model, ModelError, Target, audit, remarks, sweeps};
 use crate::formula::{CellSet, Contents, Formulas};
 use crate::options::{Goal, Options, Source};
 use crate::workbook::CellId;
@@ -53,19 +53,22 @@ pub fn find(formulas: &Formulas, options: &Options, teach: bool) -> Result<Findi
         return Err(remarks::no_model(&reading, &flags, options.from, &others));
     }
     check_flags(&reading, &flags, &drafts)?;
-    let remarks = match teach {
+    let remarks = match teach && !flags.ignores_fills {
         true => remarks::teach(&reading, &flags, &drafts, &others, &|own| is_wanted(own) && sources.is_coloured(own)),
         false => Vec::new(),
     };
     sources.warn_of_both(&reading, &mut drafts);
-    let tries = match drafts.iter().any(|draft| draft.source != Source::Solver) {
+    let tries = match !flags.ignores_fills && drafts.iter().any(|draft| draft.source != Source::Solver) {
         true => sweeps::tries(&reading, &|own| sources.is_coloured(own)),
         false => sweeps::Tries::new(),
     };
+    for draft in &mut drafts {
+        draft.warnings.extend(guess.clone().filter(|_| !options.target.iter().any(|text| text.contains('!'))));
+        apply_locks(&reading, &flags, &contents, draft);
+    }
+    audit::add_doubts(&reading, &flags, &contents, (&mut drafts, &others), &|own| sources.is_coloured(own));
     let mut models = Vec::new();
     for mut draft in drafts {
-        draft.warnings.extend(guess.clone().filter(|_| !options.target.iter().any(|text| text.contains('!'))));
-        apply_locks(&reading, &flags, &contents, &mut draft);
         let sweeps = sweeps::of_model(&reading, &flags, &tries, &mut draft)?;
         models.push(finish(&reading, &flags, draft, sweeps));
     }

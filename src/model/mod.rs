@@ -1,5 +1,6 @@
 //! From colours, labels, saved Solver names and flags to [`Model`]s, and from each to a problem to solve.
 
+mod audit;
 mod colours;
 mod comparison;
 mod compile;

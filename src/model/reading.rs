@@ -31,13 +31,30 @@ pub struct Draft {
     pub constraints: Vec<Constraint>,
     pub warnings: Vec<String>,
     pub doubts: Vec<Doubt>,
+    /// The cells that hold its constraints' signs.
+    pub signs: Vec<CellId>,
+    /// Whether `--decide` replaced decisions, and did not just give them domains.
+    pub has_new_decisions: bool,
     pub error: Option<ModelError>,
 }
 
 impl Draft {
     pub fn new(sheet: u32, source: Source, target: Option<CellId>) -> Self {
-        let (decisions, groups, constraints, warnings, doubts) = Default::default();
-        Self { sheet, source, target, goal: None, decisions, groups, constraints, warnings, doubts, error: None }
+        let (decisions, groups, constraints, warnings, doubts, signs, has_new_decisions) = Default::default();
+        Self {
+            sheet,
+            source,
+            target,
+            goal: None,
+            decisions,
+            groups,
+            constraints,
+            warnings,
+            doubts,
+            signs,
+            has_new_decisions,
+            error: None,
+        }
     }
 
     /// Keeps the first error.

@@ -32,8 +32,11 @@ impl<'w> Sources<'w> {
         let saved = self.saved.iter().filter(|names| chosen.is_none_or(|sheet| names.sheet == sheet));
         let mut drafts: Vec<Draft> = saved.map(|names| saved::draft(reading, names, flags)).collect();
         if (chosen.is_none() || drafts.is_empty()) && self.from != Some(Source::Solver) {
-            drafts.extend(colours::drafts(reading, flags, &|sheet| self.is_coloured(sheet))?);
-            drafts.sort_by_key(|draft| draft.sheet);
+            let coloured = colours::drafts(reading, flags, &|sheet| self.is_coloured(sheet))?;
+            for saved in std::mem::replace(&mut drafts, coloured) {
+                let later = drafts.iter().position(|draft| draft.sheet > saved.sheet);
+                drafts.insert(later.unwrap_or(drafts.len()), saved);
+            }
         }
         // A target on a summary sheet is for the workbook's one saved model.
         if let ([only], None, Some(target)) = (&self.saved[..], flags.sheet, flags.target)
@@ -60,8 +63,10 @@ impl<'w> Sources<'w> {
             return (Ok(first), None);
         }
         let contents = Contents::new();
-        let drafts = self.drafts(&Reading::new(formulas, &contents), &Flags::default()).unwrap_or_default();
+        let marked = || self.drafts(&Reading::new(formulas, &contents), &Flags::default()).unwrap_or_default();
+        let drafts = if self.from == Some(Source::Flags) { Vec::new() } else { marked() };
         let mut sheets: Vec<u32> = drafts.iter().map(|draft| draft.sheet).collect();
+        sheets.sort_unstable();
         sheets.dedup();
         let name = |sheet: &u32| workbook.sheet(*sheet).name.as_str();
         match sheets[..] {

@@ -2,16 +2,19 @@
 
 mod cautions;
 mod closure;
+mod precedence;
 mod reach;
 mod rules;
 mod sharing;
+mod short_limits;
 mod survey;
 mod triples;
 
 use self::cautions::Cautions;
 use self::closure::Part;
 use self::sharing::{settle_rivals, share_out};
-pub use self::survey::{Survey, may_decide};
+pub use self::short_limits::short_limit;
+pub use self::survey::{Survey, is_number_like, may_decide, sign_in_words};
 use super::decisions::{Validations, add_decisions, add_floors, floors_of};
 use super::flags::Flags;
 use super::reading::{Draft, Reading};
@@ -27,6 +30,8 @@ struct Link {
     constraint: Result<Constraint, ModelError>,
     warning: Option<String>,
     doubt: Option<Doubt>,
+    /// The cell that holds its sign.
+    sign: Option<CellId>,
     /// Whether it is evidence of a model by itself. A legend's `swatch | = | Decision` is not.
     is_firm: bool,
 }
@@ -34,7 +39,7 @@ struct Link {
 impl Link {
     fn new(reading: &Reading, constraint: Constraint) -> Self {
         let reads = constraint.condition.sides().into_iter().flat_map(|side| reading.reads(side)).collect();
-        Self { reads, constraint: Ok(constraint), warning: None, doubt: None, is_firm: true }
+        Self { reads, constraint: Ok(constraint), warning: None, doubt: None, sign: None, is_firm: true }
     }
 }
 
@@ -75,37 +80,49 @@ impl Scene<'_, '_> {
 
 /// The coloured models, in sheet order. Colours and signs count only on the sheets that pass the test.
 pub fn drafts(reading: &Reading, flags: &Flags, counts: &dyn Fn(u32) -> bool) -> Result<Vec<Draft>, ModelError> {
-    let mut survey = Survey::of(reading, counts);
+    let mut survey = Survey::of(reading, flags, counts);
+    let has_new_decisions = !flags.only_restates(|cell| survey.yellow.binary_search(&cell).is_ok());
     let displaced = survey.apply_decide(flags, counts);
     if survey.yellow.is_empty() && survey.yellow_lines.is_empty() {
         return Ok(Vec::new());
     }
     let (mut graph, candidates, validations) = reach::trace(reading, flags, &survey)?;
     let idle = cautions::idle_inputs(reading, &survey, &candidates, &mut graph);
+    reading.extend(&mut graph, short_limits::roots(reading, &survey.short_limits));
     let live = graph.affected_by(&candidates);
     let scene = Scene { reading, flags, graph: &graph, candidates: &candidates, validations: &validations, live };
     let (mut links, not_rules) = rules::links(&scene, &survey.green);
     links.extend(triples::links(&scene, &survey.signs));
+    links.extend(short_limits::links(&scene, &survey.short_limits));
     links.sort_by_key(|link| link.reads.first().copied());
     let flagged = links.len()..links.len() + flags.rules.len();
     links.extend(flags.rules.iter().map(|rule| Link::new(reading, rule.clone())));
 
     let cautions = Cautions::new(&scene, &survey, &links, not_rules, idle, displaced);
     let mut targets = scene.targets(&survey);
+    let stated = precedence::stated_first(&scene, &mut targets);
+    let stated = targets[..stated].to_vec();
     let mut parts = share_out(&scene, &links, &targets, flagged.clone());
     // The user who picks a sheet wants its target solved, even if an earlier one would have all its decisions.
     if parts.iter().any(|(sheet, _, part)| Some(*sheet) == flags.sheet && part.decisions.is_empty()) {
         targets.sort_by_key(|target| Some(target.sheet) != flags.sheet);
+        parts = share_out(&scene, &links, &targets, flagged.clone());
+    }
+    let gave_way = precedence::giving_way(&parts, &stated);
+    if !gave_way.is_empty() {
+        let gone = CellSet::new(gave_way.iter().map(|(target, _)| *target).collect());
+        targets.retain(|&target| !gone.contains(target));
         parts = share_out(&scene, &links, &targets, flagged);
     }
     let mut drafts = Vec::<Draft>::new();
     for (sheet, target, part) in &parts {
         let mut draft = describe(&scene, &links, Draft::new(*sheet, Source::Colours, *target), part);
         draft.warnings.extend(cautions.about(&scene, *sheet, part));
-        drafts.push(draft);
+        precedence::warn(&scene, &gave_way, &mut draft);
+        drafts.push(Draft { has_new_decisions, ..draft });
     }
     let mut drafts = settle_rivals(&scene, drafts, &parts);
-    drafts.sort_by_key(|draft| draft.sheet);
+    precedence::sort(&mut drafts, &parts);
     Ok(drafts)
 }
 
@@ -116,6 +133,7 @@ fn describe(scene: &Scene, links: &[Link], mut draft: Draft, part: &Part) -> Dra
     taken.sort_unstable();
     for link in taken.into_iter().map(|link| &links[link]) {
         draft.warnings.extend(link.warning.clone());
+        draft.signs.extend(link.sign);
         draft.doubts.extend(link.doubt.clone());
         match &link.constraint {
             Ok(constraint) => draft.constraints.push(constraint.clone()),

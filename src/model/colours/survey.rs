@@ -1,13 +1,14 @@
 //! One pass over the cells, for those whose fill or text may give them a role.
 
+use super::short_limits::{ShortLimit, short_limit};
 use crate::formula::CellSet;
 use crate::model::flags::Flags;
-use crate::model::headings::copied_value;
+use crate::model::headings::{Axis, copied_value};
 use crate::model::hue::Hue;
 use crate::model::reading::Reading;
 use crate::model::regions::{merges_over, validations_over};
 use crate::model::{Side, Sign, words};
-use crate::workbook::{Area, Cell, CellId, ValidationKind, Value};
+use crate::workbook::{Area, Cell, CellId, ValidationKind, Value, Workbook};
 
 /// Each list is sorted.
 #[derive(Default)]
@@ -23,15 +24,22 @@ pub struct Survey {
     pub green: Vec<CellId>,
     pub blue_numbers: Vec<CellId>,
     pub signs: Vec<(CellId, Sign)>,
+    pub short_limits: Vec<(CellId, ShortLimit)>,
 }
 
 impl Survey {
-    pub fn of(reading: &Reading, counts: &dyn Fn(u32) -> bool) -> Self {
+    pub fn of(reading: &Reading, flags: &Flags, counts: &dyn Fn(u32) -> bool) -> Self {
         let (workbook, mut survey) = (reading.workbook, Self::default());
         for (number, sheet) in (0..).zip(&workbook.sheets).filter(|(number, _)| counts(*number)) {
             for cell in &sheet.cells {
                 let id = CellId::new(number, cell.row, cell.column);
                 survey.signs.extend(sign_in(reading, id, cell).map(|sign| (id, sign)));
+                if let (Value::Text(text), None) = (&cell.value, cell.formula) {
+                    survey.short_limits.extend(short_limit(text).map(|limit| (id, limit)));
+                }
+                if flags.ignores_fills {
+                    continue;
+                }
                 match (Hue::of(cell), cell.formula.is_some()) {
                     (Some(Hue::Yellow | Hue::Gold), false) => survey.yellow.push(id),
                     (Some(Hue::Yellow), true) => survey.yellow_formulas.push(id),
@@ -44,14 +52,16 @@ impl Survey {
             }
             let yellow_lines =
                 sheet.line_fills.iter().filter(|(_, fill)| Hue::of_fill(*fill).is_some_and(Hue::decides));
-            survey.yellow_lines.extend(yellow_lines.map(|(area, _)| *area));
+            survey.yellow_lines.extend(yellow_lines.filter(|_| !flags.ignores_fills).map(|(area, _)| *area));
         }
         let yellow = CellSet::new(survey.yellow.clone());
         let (merges, validations) = (merges_over(workbook, &yellow), validations_over(workbook, &yellow));
         survey.yellow.retain(|cell| {
             let has_list = validations.get(cell).is_some_and(|rule| rule.kind == ValidationKind::List);
             let is_hidden_by_merge = merges.get(cell).is_some_and(|merge| merge.first() != *cell);
-            !is_hidden_by_merge && (has_list || may_decide(&workbook.stored_value(*cell)))
+            !is_hidden_by_merge
+                && !is_tied_to_table(workbook, *cell)
+                && (has_list || may_decide(&workbook.stored_value(*cell)))
         });
         survey
     }
@@ -80,8 +90,51 @@ pub fn may_decide(value: &Value) -> bool {
     text.trim().is_empty() || words::number(text).is_some() || words::yes_or_no(text).is_some()
 }
 
+/// Excel offers to repair a file whose table has other headings, or other labels in its totals, than it lists.
+fn is_tied_to_table(workbook: &Workbook, cell: CellId) -> bool {
+    workbook
+        .tables
+        .iter()
+        .filter(|table| table.area.contains(cell))
+        .any(|table| cell.row - table.area.top < table.header_rows || table.area.bottom - cell.row < table.totals_rows)
+}
+
+/// Whether a cell could be a side of a constraint: a number, a formula, or a decision that is still empty.
+pub fn is_number_like(workbook: &Workbook, id: CellId) -> bool {
+    workbook.cell(id).is_some_and(|cell| match cell.value {
+        _ if cell.formula.is_some() => true,
+        Value::Number(_) => true,
+        Value::Blank => Hue::of(cell).is_some_and(Hue::decides),
+        _ => false,
+    })
+}
+
+pub fn sign_in_words(text: &str) -> Option<Sign> {
+    const WORDS: [(&str, Sign); 5] = [
+        ("at most", Sign::AtMost),
+        ("no more than", Sign::AtMost),
+        ("at least", Sign::AtLeast),
+        ("no less than", Sign::AtLeast),
+        ("no fewer than", Sign::AtLeast),
+    ];
+    let text = text.trim().trim_end_matches(':');
+    WORDS.into_iter().find(|(words, _)| text.eq_ignore_ascii_case(words)).map(|(_, sign)| sign)
+}
+
+/// Words are a sign only between two sides. Elsewhere they are a heading.
+fn stands_between_sides(workbook: &Workbook, id: CellId) -> bool {
+    let is_side = |axis: Axis, way| axis.step(id, way).is_some_and(|cell| is_number_like(workbook, cell));
+    [Axis::Row, Axis::Column].into_iter().any(|axis| is_side(axis, -1) && is_side(axis, 1))
+}
+
 fn sign_in(reading: &Reading, id: CellId, cell: &Cell) -> Option<Sign> {
+    let in_words = |text| sign_in_words(text).filter(|_| stands_between_sides(reading.workbook, id));
     let in_value = |value: &Value| if let Value::Text(text) = value { words::sign(text) } else { None };
+    if let Value::Text(text) = &cell.value
+        && let Some(sign) = in_words(text)
+    {
+        return Some(sign);
+    }
     let Some(formula) = reading.workbook.sheet(id.sheet).formula_of(cell) else { return in_value(&cell.value) };
     match formula.text.trim() {
         // A script takes `=<`, `=>` and `==` for formulas.

@@ -76,7 +76,7 @@ fn link(scene: &Scene, at: CellId, sign: Sign, pairs: &[Pair]) -> Option<Link> {
     }
     let mut live = complete.iter().filter(is_live);
     let &(pair, sides) = live.next()?;
-    let mut link = constraint(scene, at, sign, pair);
+    let mut link = Link { sign: Some(at), ..constraint(scene, at, sign, pair) };
     let address = |cell| scene.reading.address(cell);
     if let Some(typed) = sides.iter().position(|side| *side == Operand::NumberAsText) {
         let cell = address(pair[typed]);
@@ -113,5 +113,5 @@ fn refusal(scene: &Scene, at: CellId, pair: Pair, sides: [Operand; 2]) -> Link {
          Put a number in {other_cell}, or delete the sign."
     ));
     let is_firm = scene.reading.workbook.formula(pair[live]).is_some();
-    Link { reads: vec![pair[live].into()], constraint: Err(error), warning: None, doubt: None, is_firm }
+    Link { reads: vec![pair[live].into()], constraint: Err(error), warning: None, doubt: None, sign: Some(at), is_firm }
 }

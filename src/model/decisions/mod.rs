@@ -8,7 +8,7 @@ mod stated;
 mod statements;
 mod validation;
 
-pub use allowed::{Allowed, Choices, as_number};
+pub use allowed::{Allowed, Choices, as_number, same_value};
 pub use distinct::{lock, number_groups};
 pub use floors::{add_floors, floors_of};
 pub use stated::add_decisions;

@@ -11,7 +11,7 @@ use super::regions::list_cells;
 use super::words::{self, DomainWords};
 use super::{Constraint, ModelError};
 use crate::formula::{CellSet, Contents, Formulas};
-use crate::options::{Goal, Options};
+use crate::options::{Goal, Options, Source};
 use crate::workbook::{CellId, Table, Value};
 
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub struct Flags {
     pub sheet: Option<u32>,
     pub target: Option<CellId>,
     pub goal: Option<Goal>,
+    /// For `--from flags`.
+    pub ignores_fills: bool,
     pub rules: Vec<Constraint>,
     pub locked: CellSet,
     /// The input and the values of each `--sweep`.
@@ -57,9 +59,17 @@ impl<'a> Flag<'a> {
         at.map_or((self.text, None), |at| (&self.text[..at], Some(&self.text[at + 1..])))
     }
 
-    /// Cells that hold no formula.
+    /// Cells that may be written to.
     fn inputs(&self, formulas: &Formulas, home: &Home, text: &str) -> Result<Vec<CellId>, ModelError> {
         let cells = locate_from(formulas, home, text, Wanted::Values).map_err(|error| self.error(error))?;
+        let heads =
+            |table: &Table, cell: CellId| table.area.contains(cell) && cell.row - table.area.top < table.header_rows;
+        if let Some(&cell) = cells.iter().find(|&&cell| formulas.workbook.tables.iter().any(|table| heads(table, cell)))
+        {
+            // Excel would offer to repair a table whose heading no longer matches its column.
+            let cell = formulas.workbook.address(cell);
+            return Err(self.error(format!("{cell} is the heading of a table. Rename it in the workbook instead")));
+        }
         match cells.iter().find(|&&cell| formulas.workbook.formula(cell).is_some()) {
             Some(&cell) => Err(self.error(format!(
                 "{} holds a formula, which would be overwritten. Name a cell that holds a value",
@@ -87,12 +97,6 @@ impl<'a> Flag<'a> {
     ) -> Result<(CellId, Vec<Value>), ModelError> {
         let (place, Some(text)) = self.halves() else { return Err(self.error(format!("write it like {example}"))) };
         let cell = self.only(formulas, &self.inputs(formulas, home, place)?)?;
-        let heads = |table: &Table| table.area.contains(cell) && cell.row - table.area.top < table.header_rows;
-        if formulas.workbook.tables.iter().any(heads) {
-            // Excel would offer to repair a table whose heading no longer matches its column.
-            let cell = formulas.workbook.address(cell);
-            return Err(self.error(format!("{cell} is the heading of a table. Rename it in the workbook instead")));
-        }
         let values = read(text).map_err(|reason| self.error(reason))?;
         let wants_number = matches!(formulas.workbook.stored_value(cell), Value::Number(_)) && !text.contains('"');
         match values.iter().find(|value| wants_number && matches!(value, Value::Text(_))) {
@@ -126,7 +130,8 @@ impl Flags {
     /// Reads all but the sheet and the target, which say where the others' cells are.
     pub fn read(reading: &Reading, options: &Options, home: &Home) -> Result<Self, ModelError> {
         let formulas = reading.formulas;
-        let mut flags = Self { goal: options.goal, ..Self::default() };
+        let mut flags =
+            Self { goal: options.goal, ignores_fills: options.from == Some(Source::Flags), ..Self::default() };
         for flag in Flag::each("decide", &options.decide) {
             flags.add_decide(formulas, home, &flag)?;
         }

@@ -43,18 +43,30 @@ pub fn no_model(reading: &Reading, flags: &Flags, from: Option<Source>, others: 
             "{place} has no model saved by Solver. Leave out --from solver to read its colours."
         ));
     }
+    if from == Some(Source::Flags) {
+        return ModelError(
+            "The flags make no model. With --from flags, pass --decide, and a --target or --rule that depends on those cells."
+                .into(),
+        );
+    }
     if let Some(target) = flags.target {
         lines.push(format!("The target {} depends on no decision.", reading.address(target)));
     }
     let in_use = cells_in_use(others.iter());
     let sheets = (0..).zip(&workbook.sheets).filter(|(number, _)| flags.sheet.is_none_or(|sheet| sheet == *number));
+    let (mut reasons, mut plain) = (Vec::new(), Vec::new());
     for (number, sheet) in sheets.filter(|(_, sheet)| sheet.name != REPORT_SHEET) {
-        let reasons = [ignored(reading, flags, &in_use, number, false), slips::near_misses(reading, number)].concat();
-        let has_part = in_use.as_slice().iter().any(|cell| cell.sheet == number);
-        if reasons.is_empty() && !has_part {
-            lines.push(format!("Sheet {} has no yellow or orange cells.", sheet.name));
+        let own = [ignored(reading, flags, &in_use, number, false), slips::near_misses(reading, number)].concat();
+        if own.is_empty() && in_use.as_slice().iter().all(|cell| cell.sheet != number) {
+            plain.push(sheet.name.as_str());
         }
-        lines.extend(reasons);
+        reasons.extend(own);
+    }
+    lines.extend(that_fit(reasons));
+    match plain[..] {
+        [] => {}
+        [only] => lines.push(format!("Sheet {only} has no yellow or orange cells.")),
+        _ => lines.push(format!("{} sheets have no yellow or orange cells.", plain.len())),
     }
     let saved = SavedNames::all(workbook).into_iter().map(|names| names.sheet).filter(|_| from.is_none());
     let elsewhere: BTreeSet<u32> = others.iter().map(|draft| draft.sheet).chain(saved).collect();
@@ -66,6 +78,21 @@ pub fn no_model(reading: &Reading, flags: &Flags, from: Option<Source>, others: 
         _ => format!("Pass --sheet with one that has a model: {}.", elsewhere.join(", ")),
     });
     ModelError(lines.join(" "))
+}
+
+/// The first few reasons, so that the message fits on a screen.
+fn that_fit(mut reasons: Vec<String>) -> Vec<String> {
+    const MOST_CHARACTERS: usize = 700;
+    let mut used = 0;
+    let fitting = reasons.iter().take_while(|reason| {
+        used += reason.chars().count();
+        used <= MOST_CHARACTERS
+    });
+    let rest = reasons.split_off(fitting.count().max(1).min(reasons.len()));
+    if !rest.is_empty() {
+        reasons.push("Other coloured cells play no part either; --sheet tells of one sheet's.".into());
+    }
+    reasons
 }
 
 fn cells_in_use<'a>(drafts: impl Iterator<Item = &'a Draft>) -> CellSet {

@@ -94,7 +94,13 @@ impl Book {
         match name {
             "sheet" => options.sheet = Some(text),
             "target" => options.target = Some(text),
-            "from" => options.from = Some(if text == "solver" { Source::Solver } else { Source::Colours }),
+            "from" => {
+                options.from = Some(match text.as_str() {
+                    "solver" => Source::Solver,
+                    "flags" => Source::Flags,
+                    _ => Source::Colours,
+                })
+            }
             "minimize" => options.goal = Some(Goal::Min),
             "decide" => options.decide.push(text),
             "rule" => options.rule.push(text),
@@ -128,6 +134,20 @@ impl Book {
 
     pub fn warnings(&self) -> String {
         self.models().iter().flat_map(|model| model.warnings.clone()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Each as `cell: text`.
+    pub fn doubts(&self) -> Vec<String> {
+        let doubts = self.models().into_iter().flat_map(|model| model.doubts);
+        doubts.map(|doubt| format!("{}: {}", doubt.cell(), doubt.text())).collect()
+    }
+
+    /// Gives a formula the value that its program saved.
+    pub fn saved_as(self, cell: &str, value: impl Into<Value>) -> Self {
+        self.sheet(|sheet| {
+            let position = sheet.position(at(cell).row, at(cell).column).unwrap();
+            sheet.cells[position].value = value.into();
+        })
     }
 
     pub fn remarks(&self) -> String {

@@ -3,6 +3,7 @@
 mod colours;
 mod constraints;
 mod domains;
+mod doubts;
 mod flags;
 mod kit;
 mod labels;

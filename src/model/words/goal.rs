@@ -51,6 +51,11 @@ pub fn read_goal(texts: &[&str]) -> Result<GoalReading, GoalError> {
     Ok(GoalReading { goal, guess: Some(format!("from the word \"{word}\" in \"{text}\"")) })
 }
 
+/// Whether a text asks for a goal outright, where a noun such as "cost" only suggests one.
+pub fn names_direction(text: &str) -> bool {
+    !verbs(text).is_empty() || !superlatives(text).is_empty()
+}
+
 /// Goals, each with the word that asks for it.
 type Step = fn(&str) -> Vec<(Goal, String)>;
 

@@ -231,6 +231,11 @@ impl Clause {
         }
     }
 
+    /// Whether it asks something of a target.
+    pub fn is_about_a_goal(&self) -> bool {
+        !self.is_shown() && !super::DomainWords::default().add(self)
+    }
+
     /// Whether it tells the reader something too, and so stays in a label as it is shown.
     pub(super) fn is_shown(&self) -> bool {
         matches!(self, Self::Statistic(_) | Self::Share(_))

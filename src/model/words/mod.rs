@@ -9,7 +9,7 @@ mod wording;
 
 pub use cursor::Caveat;
 pub use domain::{DomainWords, End, Fractions, counts_things, unbracketed_domain};
-pub use goal::{GoalError, GoalReading, read_goal, unclear_aim};
+pub use goal::{GoalError, GoalReading, names_direction, read_goal, unclear_aim};
 pub use grammar::{Amount, Clause};
 pub use series::{Listing, MAX_POINTS, listed_after, series, typed_value};
 pub use wording::{Item, Wording, penalty, share, statistic, tidy};
