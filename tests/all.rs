@@ -7,6 +7,7 @@ mod builders;
 mod kit;
 
 mod cli;
+mod formulas;
 mod library;
 mod models;
 mod samples;

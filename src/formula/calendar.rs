@@ -74,6 +74,10 @@ impl Calendar {
     /// A date, a time, or a date and then a time.
     pub fn parse(self, text: &str) -> Option<f64> {
         let (date, time) = self.parse_parts(text)?;
+        // Excel forgives a space before a number or a time, but not before a date.
+        if date.is_some() && text.starts_with(' ') {
+            return None;
+        }
         Some(date.unwrap_or_default() as f64 + time)
     }
 

@@ -30,7 +30,7 @@ enum Kind {
     Formula,
     /// A formula that cannot be parsed, and so may read anything.
     Unreadable,
-    /// An area with few cells. It reads the formulas among them.
+    /// An area with few cells. It reads the formulas among them, and the spills that may grow into it.
     Block,
     /// An area that reads its two parts.
     Split,
@@ -153,7 +153,8 @@ fn expand(formulas: &Formulas, area: Area, dynamic: &mut impl FnMut(CellId) -> V
         (Kind::Formula, references.areas)
     } else if is_block(workbook, area) {
         let formula_cells = workbook.cells_in(area).filter(|(_, cell)| cell.formula.is_some());
-        (Kind::Block, formula_cells.map(|(id, _)| id.into()).collect())
+        let spills = formulas.spills(area.sheet).growing_into(area).map(|spill| spill.anchor());
+        (Kind::Block, formula_cells.map(|(id, _)| id).chain(spills).map(Area::from).collect())
     } else {
         (Kind::Split, area.halves().into())
     }

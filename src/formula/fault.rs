@@ -25,6 +25,8 @@ pub enum FaultKind {
     TooLarge,
     /// Names a function, or a use of one.
     Unsupported(Arc<str>),
+    /// Names what a reference does not find. Excel gives an error value, which `IFERROR` may hide from the author too.
+    Missing(Arc<str>),
     ExternalLink,
     Circular,
     /// The clock stopped the work there.
@@ -41,6 +43,7 @@ impl FaultKind {
             Self::TooDeep => format!("nests more than {DEEPEST_NESTING} levels deep"),
             Self::TooLarge => "works on too many cells at once".into(),
             Self::Unsupported(what) => format!("uses {what}, which sheetsolve does not support"),
+            Self::Missing(what) => format!("refers to {what}"),
             Self::ExternalLink => "links to another workbook".into(),
             Self::Circular => "is part of a circular reference".into(),
             Self::OutOfTime => "was still being worked out when the run had to stop".into(),
@@ -56,6 +59,7 @@ impl FaultKind {
             Self::TooDeep => "Split it over several cells.",
             Self::TooLarge => "Give it smaller ranges, or give limits to the decisions that choose its cells.",
             Self::Unsupported(_) => "Rewrite it with other functions, or paste its value if it does not change.",
+            Self::Missing(_) => "Correct or remove that reference, even if IFERROR hides its error.",
             Self::ExternalLink => "Copy the linked values into this workbook.",
             Self::Circular => "Change it so that it does not depend on its own result.",
             Self::OutOfTime => "Allow more time with --time-limit.",

@@ -8,6 +8,7 @@ mod one_model;
 mod refresh;
 mod requests;
 mod samples;
+mod spills;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -75,9 +76,9 @@ impl Workbook {
             }
             let is_written = outcomes.iter().any(|outcome| outcome.status != Some(Status::Error));
             let sampling = Sampling { seed: options.seed, trials: 1 };
-            let cached =
+            let refreshed =
                 if is_written { refresh::stale_values(&formulas, &contents, sampling) } else { Default::default() };
-            let edits = Edits { values: self.changes(contents), cached, report: Vec::new() };
+            let edits = Edits { values: self.changes(contents), ..refreshed };
             Ok(Solved { workbook: self, outcomes: self.with_workbook_warnings(outcomes), edits })
         })
     }

@@ -1,34 +1,37 @@
 //! Fresh cached values for the solved copy. LibreOffice and file viewers show them without recalculating.
 
-use std::collections::BTreeMap;
-
+use super::spills;
 use crate::formula::{Contents, Engine, Formulas};
 use crate::graph::{Sampling, op};
-use crate::workbook::{CellId, Value, Workbook};
+use crate::workbook::{CellId, Edits, Value, Workbook};
 
 /// A sheet with more formulas is left alone if no change can reach it and a sample of its values is right.
 const LARGE_SHEET: usize = 20_000;
 const SAMPLE: usize = 50;
 
-/// Each formula's new value where the file holds another, and `None` where it cannot be known.
-pub fn stale_values(formulas: &Formulas, contents: &Contents, sampling: Sampling) -> BTreeMap<CellId, Option<Value>> {
+/// Each formula's new value where the file holds another, and `None` where it cannot be known. Spills take their new size.
+pub fn stale_values(formulas: &Formulas, contents: &Contents, sampling: Sampling) -> Edits {
     let workbook = formulas.workbook;
     let mut engine = Engine::new(formulas, contents);
     engine.sampling = Some(sampling);
-    let mut change = |cell: CellId| match (engine.value(cell), workbook.stored_value(cell)) {
+    let change = |engine: &mut Engine, cell: CellId| match (
+        engine.value(cell).map(spills::as_saved),
+        workbook.stored_value(cell),
+    ) {
         (Ok(Value::Number(fresh)), Value::Number(stored)) if op::subtract(fresh, stored) == 0.0 => None,
         (Ok(fresh), stored) => (fresh != stored).then_some((cell, Some(fresh))),
         (Err(_), stored) => (stored != Value::Blank).then_some((cell, None)),
     };
-    let (mut stale, mut reached) = (BTreeMap::new(), None);
+    let (mut stale, mut reached) = (Edits::default(), None);
     for sheet in 0..workbook.sheets.len() as u32 {
         let cells: Vec<CellId> = workbook.formula_cells(sheet).collect();
         let is_sound = cells.len() > LARGE_SHEET
             && !reached.get_or_insert_with(|| reached_sheets(workbook, contents))[sheet as usize]
             && cells.iter().all(|&cell| workbook.stored_value(cell) != Value::Blank)
-            && cells.iter().step_by(cells.len() / SAMPLE).all(|&cell| change(cell).is_none());
+            && cells.iter().step_by(cells.len() / SAMPLE).all(|&cell| change(&mut engine, cell).is_none());
         if !is_sound {
-            stale.extend(cells.into_iter().filter_map(&mut change));
+            stale.cached.extend(cells.iter().filter_map(|&cell| change(&mut engine, cell)));
+            cells.into_iter().for_each(|cell| spills::resize(&mut engine, cell, &mut stale));
         }
     }
     stale

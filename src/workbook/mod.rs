@@ -8,22 +8,23 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 mod value;
+mod wrapper;
 
 use std::sync::Arc;
 
 pub use address::{Area, CellId, MAX_COLUMNS, MAX_ROWS, column_letters, quoted};
 pub use package::Package;
-pub use patch::{Edits, WriteError, write_atomically};
+pub use patch::{Edits, SpillEdit, WriteError, write_atomically};
 pub use read::{ReadError, from_bytes, open};
 pub use sheet::{Cell, Formula, FormulaKind, Rgb, Sheet, StyleRun, Validation, ValidationKind, ValidationOperator};
 pub use value::{ErrorKind, Value};
+pub use wrapper::Wrapper;
 
 /// The name of the sheet that a solved copy gains.
 pub const REPORT_SHEET: &str = "Solve report";
 
 /// Everything about a workbook that solving needs.
 #[derive(Debug, Default)]
-#[allow(dead_code)]
 pub struct Workbook {
     /// In tab order. Chart sheets and an earlier report are present but empty, so that positions match the file's.
     pub sheets: Vec<Sheet>,
@@ -34,6 +35,7 @@ pub struct Workbook {
     /// Whether Google Sheets exported it, so that its formulas mean what they do there.
     pub from_sheets: bool,
     /// Whether formulas are recalculated only on request, so that saved values may be out of date.
+    #[allow(dead_code)]
     pub manual_calculation: bool,
     /// Whether each number is stored as its format rounds it.
     pub precision_as_displayed: bool,
@@ -84,12 +86,21 @@ impl Workbook {
         self.cell(id).map_or(Value::Blank, |cell| cell.value.clone())
     }
 
+    /// What a formula gave when it was last calculated, if the file tells.
+    pub fn saved_result(&self, id: CellId) -> Option<Value> {
+        let saved = self.stored_value(id);
+        // Scripts save an empty text where they have no result.
+        if saved != Value::Blank && saved != "".into() {
+            return Some(saved);
+        }
+        Some(Wrapper::parse(&self.formula(id)?.text)?.last_value)
+    }
+
     pub fn formula(&self, id: CellId) -> Option<&Formula> {
         self.cell(id).and_then(|cell| self.sheet(id.sheet).formula_of(cell))
     }
 
     /// The code of a cell's number format, unless that is General.
-    #[allow(dead_code)]
     pub fn number_format(&self, id: CellId) -> Option<&str> {
         let runs = &self.sheet(id.sheet).number_styles;
         let run = runs[..runs.partition_point(|run| (run.row, run.left) <= (id.row, id.column))].last()?;

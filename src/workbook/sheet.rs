@@ -12,6 +12,9 @@ pub struct Sheet {
     pub line_fills: Vec<(Area, Rgb)>,
     /// Where cells, empty ones too, have a number format other than General. Sorted row by row.
     pub number_styles: Vec<StyleRun>,
+    /// The last row that the file lists, even if it has no cells. Sheets cuts open ranges there.
+    #[allow(dead_code)]
+    pub last_row: u32,
     pub merges: Vec<Area>,
     pub validations: Vec<Validation>,
     /// Notes and threaded comments, without their author's name.
@@ -55,8 +58,14 @@ pub struct Formula {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FormulaKind {
     Plain,
-    /// Entered with Ctrl+Shift+Enter, or spilled, over this area.
+    /// Entered with Ctrl+Shift+Enter over this area, which it fills whatever its result's size.
     Array(Area),
+    /// Takes the size of its result, from the anchor on. When it was saved, that was this area.
+    Spill(Area),
+    /// Held in a [`super::Wrapper`]. It may spill too, into cells of the next kind.
+    Wrapped,
+    /// Shows part of a wrapped formula's result.
+    Spilled,
     /// A what-if data table over this area. It has no text.
     DataTable(Area),
 }

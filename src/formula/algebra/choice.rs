@@ -50,9 +50,11 @@ enum Slot {
     Derived(DerivedId),
 }
 
-/// The values that a scalar can be, none of them a choice.
-fn leaves(scalar: &Scalar) -> &[Scalar] {
-    if let Scalar::Choice(choice) = scalar { &choice.arms } else { std::slice::from_ref(scalar) }
+impl Scalar {
+    /// The values that it can be, none of them a choice.
+    pub fn leaves(&self) -> &[Self] {
+        if let Self::Choice(choice) = self { &choice.arms } else { std::slice::from_ref(self) }
+    }
 }
 
 fn slot(leaf: &Scalar) -> Slot {
@@ -80,7 +82,7 @@ impl Algebra {
             let arm = arms.into_iter().nth(index as usize).filter(|_| index >= 0.0);
             return arm.unwrap_or(Scalar::Known(number_value(index)));
         }
-        let all = |test: fn(&Slot) -> bool| arms.iter().flat_map(leaves).all(|leaf| test(&slot(leaf)));
+        let all = |test: fn(&Slot) -> bool| arms.iter().flat_map(Scalar::leaves).all(|leaf| test(&slot(leaf)));
         let as_term = || index.pick(&arms.iter().map(|arm| self.number(arm)).collect::<Vec<_>>());
         if all(|slot| matches!(slot, Slot::Constant(_) | Slot::Number | Slot::Error(_))) {
             return as_term().into_number();
@@ -112,7 +114,7 @@ impl Algebra {
 
     fn flatten(&self, index: Term, arms: &[Scalar]) -> Scalar {
         let (mut slots, mut distinct) = (FxHashMap::default(), Vec::new());
-        for leaf in arms.iter().flat_map(leaves) {
+        for leaf in arms.iter().flat_map(Scalar::leaves) {
             slots.entry(slot(leaf)).or_insert_with(|| {
                 distinct.push(match leaf {
                     Scalar::Number(_) => self.merged(index, arms, &Slot::Number).into_number(),
@@ -139,7 +141,7 @@ impl Algebra {
 
     /// One term for the arms' unknown numbers, or logicals. Where an arm has none, any of the others will do.
     fn merged<'a>(&'a self, index: Term<'a>, arms: &[Scalar], kind: &Slot) -> Term<'a> {
-        let part = |arm| leaves(arm).iter().find(|leaf| slot(leaf) == *kind).map(|leaf| self.number(leaf));
+        let part = |arm: &Scalar| arm.leaves().iter().find(|leaf| slot(leaf) == *kind).map(|leaf| self.number(leaf));
         let filler = arms.iter().find_map(part).unwrap_or(self.term(0.0));
         index.pick(&arms.iter().map(|arm| part(arm).unwrap_or(filler)).collect::<Vec<_>>())
     }

@@ -56,6 +56,8 @@ pub struct Algebra {
     pub graph: RefCell<Graph>,
     steps: RefCell<Steps>,
     strictness: strict::Strictness,
+    /// As in Google Sheets.
+    pub empty_text_is_zero: bool,
     /// The arms of all the choices made so far.
     arms: Cell<usize>,
 }
@@ -74,6 +76,19 @@ pub struct Reading {
 
 const AS_NUMBER: Reading =
     Reading { name: "number", of_known: to_number, of_number: |x| x, of_logical: |x| x, range: Range::NUMBER };
+
+const AS_NUMBER_IN_SHEETS: Reading = Reading {
+    name: "number in Sheets",
+    of_known: |value| if matches!(value, Value::Text(text) if text.is_empty()) { Ok(0.0) } else { to_number(value) },
+    ..AS_NUMBER
+};
+
+pub const AS_STRICT_NUMBER: Reading = Reading {
+    name: "strict number",
+    of_known: |value| if matches!(value, Value::Bool(_)) { Err(ErrorKind::Value) } else { to_number(value) },
+    of_logical: |x| x + ErrorKind::Value,
+    ..AS_NUMBER
+};
 
 const AS_COUNT: Reading = Reading { name: "count", range: Range::new(0.0, f64::INFINITY, true), ..AS_NUMBER };
 
@@ -103,7 +118,7 @@ impl Algebra {
 
     /// The value as arithmetic sees it.
     pub fn number(&self, scalar: &Scalar) -> Term<'_> {
-        self.read(scalar, &AS_NUMBER)
+        self.read(scalar, if self.empty_text_is_zero { &AS_NUMBER_IN_SHEETS } else { &AS_NUMBER })
     }
 
     /// [`Self::number`] for a value that is an error or else whole and at least 0.

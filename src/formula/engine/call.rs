@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::memo::Callee;
+use super::subset::common_subset;
 use super::{Array, Frame, Operand};
-use crate::formula::algebra::{Raw, Scalar, Term};
+use crate::formula::algebra::{AS_STRICT_NUMBER, Raw, Scalar, Term};
 use crate::formula::fault::FaultKind;
 use crate::formula::functions::{self, Body, Parameter};
 use crate::formula::syntax::Tree;
@@ -42,6 +43,29 @@ impl<'a> Args<'a> {
         if position < self.items.len() { self.number(position) } else { self.term(default) }
     }
 
+    /// A number for the functions that began in the Analysis ToolPak, which refuse `TRUE` and `FALSE`.
+    pub fn strict_number(&self, position: usize) -> Term<'a> {
+        self.frame.algebra.read(&self.scalar(position), &AS_STRICT_NUMBER)
+    }
+
+    /// The first error among the arguments as numbers, or else 0.
+    pub fn first_error(&self) -> Term<'a> {
+        self.frame.algebra.sum((0..self.items.len()).map(|position| self.number(position).replaced_by(0.0)))
+    }
+
+    /// A function of an argument that is TRUE or FALSE.
+    pub fn for_each_flag(&self, position: usize, function: impl Fn(bool) -> Operand) -> Operand {
+        self.frame.cases(self.frame.algebra.condition(&self.scalar(position)), (0, 1), |flag| function(flag == 1))
+    }
+
+    /// Calls a function once for each size that the subsets among the arguments can have.
+    pub fn for_each_size(&self, function: impl Fn(&Args) -> Result<Operand, ErrorKind>) -> Operand {
+        let frame = self.frame;
+        let items: Vec<Operand> = self.items.iter().map(|item| frame.by_size(item)).collect();
+        let run = |items: &[Operand]| function(&Args { frame, items }).unwrap_or_else(Operand::from);
+        frame.for_each_arm(&items, |_, _| true, run).unwrap_or_else(|| run(&items))
+    }
+
     pub fn term(&self, raw: impl Into<Raw>) -> Term<'a> {
         self.frame.algebra.term(raw)
     }
@@ -50,9 +74,23 @@ impl<'a> Args<'a> {
 impl Frame<'_> {
     pub(super) fn call(&self, name: &str, trees: &[Tree]) -> Operand {
         let Some(function) = functions::named(name) else {
-            let name = name.trim_start_matches("_XLUDF.").trim_start_matches("_XLL.");
-            return self.fail(FaultKind::Unsupported(format!("the function {name}").into())).into();
+            return match self.defined(name, None) {
+                Some(function) if function.is_function() => self.invoke_on(&function, trees),
+                _ => self.unknown_function(name),
+            };
         };
+        // A variable may have the name of a function that its author's program lacked.
+        let variable = self
+            .variables
+            .borrow()
+            .iter()
+            .rev()
+            .find(|(variable, _)| **variable == *name)
+            .map(|(_, value)| value.clone());
+        if let Some(function) = variable.filter(Operand::is_function) {
+            return self.invoke_on(&function, trees);
+        }
+        let name = functions::shown_name(name);
         if !function.signature.takes(trees.len()) {
             return self.fail(FaultKind::Syntax(format!("{name} cannot take {} arguments", trees.len()).into())).into();
         }
@@ -61,18 +99,56 @@ impl Frame<'_> {
         }
         let parameter = |position| function.signature.parameter(position);
         let evaluate = |(position, tree)| match parameter(position) {
-            Parameter::Array => self.in_array_mode(|| self.evaluate(tree)),
+            Parameter::Array | Parameter::Lines => self.in_array_mode(|| self.evaluate(tree)),
+            Parameter::Cells => self.as_reference(|| self.evaluate(tree)),
             _ => self.evaluate(tree),
         };
         let operands: Vec<Operand> = trees.iter().enumerate().map(evaluate).collect();
         self.apply(&function.body, &parameter, &operands)
     }
 
+    pub(super) fn unknown_function(&self, name: &str) -> Operand {
+        let name = name.trim_start_matches("_XLUDF.").trim_start_matches("__XLUDF.").trim_start_matches("_XLL.");
+        self.fail(FaultKind::Unsupported(format!("the function {name}").into())).into()
+    }
+
+    pub(super) fn invoke_on(&self, function: &Operand, trees: &[Tree]) -> Operand {
+        let arguments: Vec<Operand> = self.in_array_mode(|| trees.iter().map(|tree| self.evaluate(tree)).collect());
+        self.invoke(function, &arguments)
+    }
+
     /// Calls a function that evaluates all its arguments.
     pub fn call_with(&self, name: &str, operands: &[Operand]) -> Operand {
-        functions::named(name).map_or(ErrorKind::Name.into(), |function| {
-            self.apply(&function.body, &|position| function.signature.parameter(position), operands)
-        })
+        match functions::named(name) {
+            Some(function) if !function.signature.takes(operands.len()) => ErrorKind::Value.into(),
+            Some(function) if !matches!(function.body, Body::Lazy(_)) => {
+                self.apply(&function.body, &|position| function.signature.parameter(position), operands)
+            }
+            _ => self.unknown_function(&format!("{name} in place of a LAMBDA")),
+        }
+    }
+
+    /// The operands with each subset in a form that its parameter takes, if any has to change.
+    fn with_subsets_fitted(
+        &self,
+        parameter: &dyn Fn(usize) -> Parameter,
+        operands: &[Operand],
+    ) -> Option<Vec<Operand>> {
+        operands.iter().find_map(Operand::as_subset)?;
+        let in_lines = operands.iter().enumerate().filter(|&(position, _)| parameter(position) == Parameter::Lines);
+        let lines_agree = common_subset(in_lines.map(|(_, operand)| operand)).is_some();
+        let fitted = |(position, operand): (usize, &Operand)| match parameter(position) {
+            _ if operand.as_subset().is_none() => None,
+            Parameter::Value => None,
+            Parameter::Lines if lines_agree => None,
+            Parameter::Set => Some(self.with_gaps(operand)),
+            _ => Some(self.by_size(operand)),
+        };
+        let changes: Vec<Option<Operand>> = operands.iter().enumerate().map(fitted).collect();
+        if changes.iter().all(Option::is_none) {
+            return None;
+        }
+        Some(changes.into_iter().zip(operands).map(|(changed, operand)| changed.unwrap_or(operand.clone())).collect())
     }
 
     fn apply(&self, body: &Body, parameter: &dyn Fn(usize) -> Parameter, operands: &[Operand]) -> Operand {
@@ -80,6 +156,9 @@ impl Frame<'_> {
         let again = |arms: &[Operand]| self.apply(body, parameter, arms);
         if let Some(result) = self.for_each_arm(operands, |position, _| !is_value(position), again) {
             return result;
+        }
+        if let Some(fitted) = self.with_subsets_fitted(parameter, operands) {
+            return again(&fitted);
         }
         let mapped = |&position: &usize| is_value(position) && !matches!(operands[position], Operand::Omitted);
         let positions: Vec<usize> = (0..operands.len()).filter(mapped).collect();

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::memo::Callee;
-use super::{Array, Frame, Operand};
+use super::subset::common_subset;
+use super::{Array, Closure, Frame, Operand, Variables};
 use crate::formula::algebra::{Scalar, Term};
 use crate::formula::fault::{DEEPEST_NESTING, FaultKind};
 use crate::formula::functions;
@@ -37,24 +38,60 @@ impl<'a> Frame<'a> {
                     let work = || self.operate(*operator, &operands, is_last);
                     self.remembered(Callee::Operator(*operator, is_last), &operands, work)
                 };
-                rest.iter().enumerate().fold(self.evaluate(first), apply)
+                let chain = || rest.iter().enumerate().fold(self.evaluate(first), apply);
+                if rest.iter().all(|(operator, _)| *operator == Operator::Span) {
+                    self.as_reference(chain)
+                } else {
+                    chain()
+                }
             }
             Tree::Call(name, arguments) => self.call(name, arguments),
+            Tree::Lambda(lambda) => self.closure(lambda),
+            Tree::Invoke(function, arguments) => self.invoke_on(&self.evaluate(function), arguments),
             Tree::Unusable(kind) => self.fail(kind.clone()).into(),
+            Tree::Broken(kind, error) => self.flawed(kind.clone(), *error),
         };
         self.depth.set(self.depth.get() - 1);
         result
     }
 
+    /// Evaluates a cell's whole formula. Where circular references are allowed, `IF(reroll, RAND(), own cell)` holds its
+    /// value until the next roll. An export from Sheets does not tell whether they were.
+    pub(super) fn result_of_formula(&self, tree: &Tree) -> Operand {
+        let workbook = self.formulas.workbook;
+        match self.evaluate(tree) {
+            Operand::Area(own)
+                if own == self.here.into()
+                    && matches!(tree, Tree::Call(..))
+                    && (workbook.iterates || workbook.from_sheets) =>
+            {
+                Scalar::Known(workbook.stored_value(self.here)).into()
+            }
+            result => result,
+        }
+    }
+
     fn name(&self, name: &str, sheet: Option<u32>) -> Operand {
+        if let Some(function) = name.strip_prefix("_XLETA.") {
+            return match functions::named(function) {
+                Some(_) => Operand::Function(Rc::new(Closure::BuiltIn(function.into()))),
+                None => self.unknown_function(function),
+            };
+        }
+        self.defined(name, sheet).unwrap_or_else(|| {
+            self.flawed(FaultKind::Missing(format!("the name {name}, which is not defined").into()), ErrorKind::Name)
+        })
+    }
+
+    /// The value of a variable or a defined name.
+    pub(super) fn defined(&self, name: &str, sheet: Option<u32>) -> Option<Operand> {
         if let Some((_, value)) = self.variables.borrow().iter().rev().find(|(variable, _)| **variable == *name) {
-            return value.clone();
+            return Some(value.clone());
         }
-        match self.formulas.named(name, sheet.unwrap_or(self.here.sheet)) {
-            Some(Ok(tree)) => self.in_array_mode(|| self.evaluate(tree)),
-            Some(Err(kind)) => self.fail(kind.clone()).into(),
-            None => ErrorKind::Name.into(),
-        }
+        Some(match self.formulas.named(name, sheet.unwrap_or(self.here.sheet))? {
+            Ok(tree) => self.with_variables(Variables::new(), || self.in_array_mode(|| self.evaluate(tree))),
+            Err(kind) => self.fail(kind.clone()).into(),
+        })
     }
 
     fn operate(&self, operator: Operator, operands: &[Operand; 2], is_last: bool) -> Operand {
@@ -94,8 +131,21 @@ impl<'a> Frame<'a> {
                 let (top, left) = (a.top.min(b.top), a.left.min(b.left));
                 self.computed(Area { top, left, bottom: a.bottom.max(b.bottom), right: a.right.max(b.right), ..*a })
             }
-            _ => left.as_table().and(right.as_table()).err().unwrap_or(ErrorKind::Value).into(),
+            _ => self.reference(left).and(self.reference(right)).err().unwrap_or(ErrorKind::Value).into(),
         }
+    }
+
+    /// The cells of an operand that must be a reference.
+    pub fn reference(&self, operand: &Operand) -> Result<Area, ErrorKind> {
+        match operand.as_table()? {
+            Operand::Area(area) => return Ok(*area),
+            // It may be a spill of changing size, which was taken as values before it was known to be a reference.
+            Operand::Array(_) | Operand::Subset(_) => {
+                _ = self.fail(FaultKind::Unsupported("an array in place of a range".into()))
+            }
+            _ => {}
+        }
+        Err(ErrorKind::Value)
     }
 
     /// The areas of a union; anything else as it is.
@@ -118,7 +168,10 @@ impl<'a> Frame<'a> {
                 let cell = CellId::new(area.sheet, row, column);
                 if area.contains(cell) { self.cell(cell) } else { ErrorKind::Value.into() }
             }
-            Operand::Union(_) => ErrorKind::Value.into(),
+            Operand::Union(_) | Operand::Function(_) => ErrorKind::Value.into(),
+            Operand::Subset(subset) => {
+                self.item_of_line(&subset.lines, self.line_at(subset, self.algebra.term(0.0)), 0)
+            }
             Operand::Array(array) => array.at(0, 0).clone(),
             Operand::Switch(index, arms) => {
                 self.algebra.pick(self.algebra.term(*index), arms.iter().map(|arm| self.scalar(arm)).collect())
@@ -132,6 +185,7 @@ impl<'a> Frame<'a> {
         match operand {
             Operand::Area(area) => self.read_area(*area).unwrap_or_else(|kind| single(kind.into())),
             Operand::Array(array) => array.clone(),
+            Operand::Subset(_) => self.array(&self.by_size(operand)),
             Operand::Switch(index, arms) => {
                 let arms: Vec<_> = arms.iter().map(|arm| self.array(arm)).collect();
                 let pick = |items: &[Scalar]| self.algebra.pick(self.algebra.term(*index), items.to_vec());
@@ -159,6 +213,7 @@ impl<'a> Frame<'a> {
         match operand {
             Operand::Area(area) => self.array_mode.get() && area.size() > 1,
             Operand::Array(array) => array.items.len() > 1,
+            Operand::Subset(_) => true,
             Operand::Switch(_, arms) => arms.iter().any(|arm| self.is_many(arm)),
             _ => false,
         }
@@ -176,6 +231,18 @@ impl<'a> Frame<'a> {
             self.for_each_arm(operands, |_, operand| self.is_many(operand), |arms| self.map(arms, function))
         {
             return result;
+        }
+        if let Some(subset) = common_subset(operands.iter()) {
+            let all_lines = |operand: &Operand| {
+                operand.as_subset().map_or(operand.clone(), |subset| Operand::Array(subset.lines.clone()))
+            };
+            return match self.map(&operands.iter().map(all_lines).collect::<Vec<_>>(), function) {
+                Operand::Array(lines) => Operand::Subset(Rc::new(subset.with_lines(lines))),
+                error => error,
+            };
+        }
+        if operands.iter().any(|operand| operand.as_subset().is_some()) {
+            return self.map(&operands.iter().map(|operand| self.by_size(operand)).collect::<Vec<_>>(), function);
         }
         let array = |operand| {
             if self.is_many(operand) { self.array(operand) } else { self.array(&self.scalar(operand).into()) }
@@ -209,7 +276,7 @@ impl<'a> Frame<'a> {
         Some(self.switch(self.algebra.term(index), results.collect()))
     }
 
-    fn over_switch(
+    pub fn over_switch(
         &self,
         index: crate::graph::Node,
         arms: &[Operand],
@@ -230,6 +297,16 @@ impl<'a> Frame<'a> {
         match index.known() {
             Some(position) => arms.into_iter().nth(position as usize).unwrap_or(ErrorKind::Ref.into()),
             None => Operand::Switch(index.node(), arms.into()),
+        }
+    }
+
+    /// A function of a value that decisions can change in only a few ways. `user` names it for when there are more.
+    pub fn for_each_case(&self, value: &Scalar, user: &str, function: impl Fn(&Value) -> Operand) -> Operand {
+        match self.algebra.cases(value) {
+            Some((index, values)) => self.switch(index, values.iter().map(function).collect()),
+            None => self
+                .fail(FaultKind::Unsupported(format!("{user} of a text that decisions can change in many ways").into()))
+                .into(),
         }
     }
 

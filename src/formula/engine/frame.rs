@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
-use super::{Array, Engine, Memory, Operand, Slot};
+use super::{Array, Engine, Memory, Operand, Slot, Variables};
 use crate::formula::algebra::{Algebra, Scalar, Term};
 use crate::formula::fault::{Fault, FaultKind};
 use crate::formula::syntax::Formulas;
@@ -16,7 +16,7 @@ const MOST_ITEMS: usize = 20_000_000;
 const MOST_REMEMBERED_ITEMS: usize = 2_000_000;
 
 pub struct Frame<'a> {
-    engine: &'a Engine<'a>,
+    pub(super) engine: &'a Engine<'a>,
     pub algebra: &'a Algebra,
     pub formulas: &'a Formulas<'a>,
     /// The cell that relative references count from.
@@ -24,8 +24,9 @@ pub struct Frame<'a> {
     /// The cell being evaluated, if the formula is in one.
     owner: Option<CellId>,
     pub(super) array_mode: Cell<bool>,
-    /// `LET` variables, innermost last.
-    pub variables: RefCell<Vec<(Box<str>, Operand)>>,
+    /// Whether what is being evaluated will be used as cells, not as their values.
+    pub(super) needs_reference: Cell<bool>,
+    pub variables: RefCell<Variables>,
     pub(super) depth: Cell<usize>,
     items: Cell<usize>,
     draws: Cell<u32>,
@@ -34,6 +35,8 @@ pub struct Frame<'a> {
     computed: RefCell<Option<Vec<Area>>>,
     pending: RefCell<Vec<CellId>>,
     fault: RefCell<Option<Rc<Fault>>>,
+    /// The first reference to something that is missing.
+    pub(super) flaw: RefCell<Option<FaultKind>>,
 }
 
 impl<'a> Frame<'a> {
@@ -45,6 +48,7 @@ impl<'a> Frame<'a> {
             here,
             owner,
             array_mode: Cell::new(false),
+            needs_reference: Cell::new(false),
             variables: RefCell::default(),
             depth: Cell::new(0),
             items: Cell::new(0),
@@ -53,6 +57,7 @@ impl<'a> Frame<'a> {
             computed: RefCell::default(),
             pending: RefCell::default(),
             fault: RefCell::default(),
+            flaw: RefCell::default(),
         }
     }
 
@@ -76,6 +81,12 @@ impl<'a> Frame<'a> {
     pub fn fail(&self, kind: FaultKind) -> Scalar {
         self.fault.borrow_mut().get_or_insert_with(|| Rc::new(Fault { cell: self.owner, kind }));
         ErrorKind::NotAvailable.into()
+    }
+
+    /// Notes a reference to something that is missing, and gives the error that Excel does.
+    pub(super) fn flawed(&self, kind: FaultKind, error: ErrorKind) -> Operand {
+        self.flaw.borrow_mut().get_or_insert(kind);
+        error.into()
     }
 
     /// Counts items against the formula's allowance.
@@ -107,6 +118,13 @@ impl<'a> Frame<'a> {
         let before = self.array_mode.replace(true);
         let result = task();
         self.array_mode.set(before);
+        result
+    }
+
+    pub fn as_reference<T>(&self, task: impl FnOnce() -> T) -> T {
+        let before = self.needs_reference.replace(true);
+        let result = task();
+        self.needs_reference.set(before);
         result
     }
 
@@ -148,7 +166,8 @@ impl<'a> Frame<'a> {
             Some(Slot::Faulty(fault)) => _ = self.fault.borrow_mut().get_or_insert_with(|| fault.clone()),
             None => match stored() {
                 Some(cell) if cell.formula.is_some() => self.pending.borrow_mut().push(id),
-                stored => return stored.map_or(Scalar::BLANK, |cell| Scalar::Known(cell.value.clone())),
+                Some(cell) if cell.value != Value::Blank => return Scalar::Known(cell.value.clone()),
+                _ => return self.empty_cell(id),
             },
         }
         ErrorKind::NotAvailable.into()
@@ -159,6 +178,7 @@ impl<'a> Frame<'a> {
         for (id, cell) in self.formulas.workbook.cells_in(area) {
             visit(id, self.read(id, || Some(cell)));
         }
+        self.for_each_grown_in(area, &mut visit);
         if self.engine.any_absent {
             let given = self.engine.given.range(area.first()..=area.last());
             given.filter(|&(&id, exists)| !exists && area.contains(id)).for_each(|(&id, _)| visit(id, self.cell(id)));
@@ -167,7 +187,7 @@ impl<'a> Frame<'a> {
 
     /// The last row and the last column of a sheet that hold anything.
     pub fn corner(&self, sheet: u32) -> CellId {
-        let (stored, given) = (self.formulas.corner(sheet), self.engine.given_corners.get(&sheet));
+        let (stored, given) = (self.formulas.corner(sheet), self.engine.extra_corners.get(&sheet));
         let (row, column) = given.copied().unwrap_or_default();
         CellId::new(sheet, stored.row.max(row), stored.column.max(column))
     }
@@ -207,7 +227,12 @@ impl<'a> Frame<'a> {
         Ok(array)
     }
 
-    /// A formula's result: 0 where it is a reference to an empty cell.
+    /// A formula's result as its cell holds it. Only in Sheets can that be blank.
+    pub fn stored(&self, result: Scalar) -> Scalar {
+        if self.formulas.workbook.from_sheets { result } else { self.without_blank(result) }
+    }
+
+    /// 0 in place of a blank.
     pub fn without_blank(&self, scalar: Scalar) -> Scalar {
         match &scalar {
             Scalar::Known(Value::Blank) => 0.0.into(),
@@ -223,6 +248,6 @@ impl<'a> Frame<'a> {
     pub(super) fn fill(&self, result: &Operand, area: Area) -> Vec<Scalar> {
         let array = self.array(result);
         let at = |cell: CellId| array.spread_at((cell.row - area.top) as usize, (cell.column - area.left) as usize);
-        area.cells().map(|cell| self.without_blank(at(cell))).collect()
+        area.cells().map(|cell| self.as_displayed(cell, self.stored(at(cell)))).collect()
     }
 }

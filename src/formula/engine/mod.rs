@@ -4,6 +4,8 @@
 //! its result is thrown away, those cells go on a stack, and it is evaluated again after them.
 
 mod call;
+mod closure;
+mod displayed;
 mod evaluate;
 mod frame;
 mod indexes;
@@ -12,6 +14,8 @@ mod limits;
 mod long_lists;
 mod memo;
 mod operand;
+mod spill;
+mod subset;
 #[cfg(test)]
 mod tests;
 
@@ -22,14 +26,16 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use call::Args;
+use closure::{Closure, Variables};
 pub use frame::Frame;
 pub use indexes::{Piece, counts_around};
 pub use operand::{Array, Operand};
+pub use subset::Subset;
 
 use super::algebra::{Algebra, Raw, Scalar};
 use super::fault::{Fault, FaultKind};
 use super::functions::Tallies;
-use super::syntax::{Expression, Formulas};
+use super::syntax::{Expression, Formulas, Spill, Tree};
 use super::{Contents, Dependencies};
 use crate::graph::{Origin, Sampling};
 use crate::workbook::{Area, CellId, FormulaKind, Value};
@@ -70,9 +76,12 @@ pub struct Engine<'a> {
     slots: FxHashMap<CellId, Slot>,
     /// The cells with given contents, and whether the file has a cell there.
     given: BTreeMap<CellId, bool>,
-    /// The last row and column given on each sheet.
-    given_corners: FxHashMap<u32, (u32, u32)>,
+    /// The last row and column on each sheet that is given, or that a spill has grown to.
+    extra_corners: FxHashMap<u32, (u32, u32)>,
     any_absent: bool,
+    spills: spill::SpillState,
+    /// The cells in `excused`.
+    excused_cells: FxHashSet<CellId>,
     faults_traced: usize,
     all_affected: Option<FxHashSet<CellId>>,
     memory: RefCell<Memory>,
@@ -98,12 +107,15 @@ impl<'a> Engine<'a> {
             limits: limits::Limits::new(formulas.clock.clone()),
             slots: FxHashMap::default(),
             given: BTreeMap::new(),
-            given_corners: FxHashMap::default(),
+            extra_corners: FxHashMap::default(),
             any_absent: false,
+            spills: Default::default(),
+            excused_cells: FxHashSet::default(),
             faults_traced: 0,
             all_affected: None,
             memory: RefCell::default(),
         };
+        engine.algebra.empty_text_is_zero = formulas.workbook.from_sheets;
         contents.iter().for_each(|(&cell, value)| engine.give(cell, Scalar::Known(value.clone())));
         engine
     }
@@ -113,9 +125,13 @@ impl<'a> Engine<'a> {
         let exists = self.formulas.workbook.cell(cell).is_some();
         self.any_absent |= !exists;
         self.given.insert(cell, exists);
-        let corner = self.given_corners.entry(cell.sheet).or_default();
-        *corner = (corner.0.max(cell.row), corner.1.max(cell.column));
+        self.extend_corner(cell);
         self.slots.insert(cell, Slot::Ready(value));
+    }
+
+    fn extend_corner(&mut self, cell: CellId) {
+        let corner = self.extra_corners.entry(cell.sheet).or_default();
+        *corner = (corner.0.max(cell.row), corner.1.max(cell.column));
     }
 
     pub fn scalar(&mut self, cell: CellId) -> Result<Scalar, Fault> {
@@ -142,7 +158,7 @@ impl<'a> Engine<'a> {
 
     /// What a formula refers to, if it is a reference or a union of them.
     pub fn areas(&mut self, expression: &Expression) -> Result<Option<Vec<Area>>, Fault> {
-        self.settle(expression.here, |frame| match frame.evaluate(&expression.tree) {
+        self.settle(expression.here, |frame| match frame.as_reference(|| frame.evaluate(&expression.tree)) {
             Operand::Area(area) => Some(vec![area]),
             Operand::Union(areas) => Some(areas.to_vec()),
             _ => None,
@@ -163,27 +179,30 @@ impl<'a> Engine<'a> {
             self.algebra.graph.get_mut().origin = 0;
             let frame = Frame::new(self, here, None);
             let result = task(&frame);
-            let (mut stack, fault) = frame.finish();
+            let (pending, fault) = frame.finish();
+            let is_done = pending.is_empty() && !self.must_start_again();
             if let Some(passed) = self.limits.passed() {
                 return Err(passed.clone());
             }
-            if stack.is_empty() {
+            if is_done {
                 return fault.map_or(Ok(result), |fault| Err(Fault::clone(&fault)));
             }
-            while let Some(&cell) = stack.last() {
-                if self.must_stop(Some(cell), 1) {
-                    break;
-                }
-                let pending = if matches!(self.slots.get(&cell), None | Some(Slot::Waiting)) {
-                    self.attempt(cell)
-                } else {
-                    Vec::new()
-                };
-                if pending.is_empty() {
-                    stack.pop();
-                }
-                stack.extend(pending);
+            self.work_off(pending);
+        }
+    }
+
+    /// Evaluates these cells, last first, each after those that it reads.
+    fn work_off(&mut self, mut stack: Vec<CellId>) {
+        while let Some(&cell) = stack.last() {
+            if self.must_stop(Some(cell), 1) {
+                break;
             }
+            let is_due = matches!(self.slots.get(&cell), None | Some(Slot::Waiting));
+            let pending = if is_due { self.attempt(cell) } else { Vec::new() };
+            if pending.is_empty() {
+                stack.pop();
+            }
+            stack.extend(pending);
         }
     }
 
@@ -191,46 +210,55 @@ impl<'a> Engine<'a> {
     fn attempt(&mut self, cell: CellId) -> Vec<CellId> {
         let formulas = self.formulas;
         let Some((tree, here)) = formulas.tree(cell) else { return Vec::new() };
-        let array = match formulas.workbook.formula(cell).map(|formula| formula.kind) {
-            Some(FormulaKind::Array(area)) if area.contains(cell) => Some(area),
-            _ => None,
-        };
+        let spill = formulas.spill_at(cell);
         self.slots.insert(cell, Slot::Waiting);
         self.algebra.graph.get_mut().origin = origin_of(cell);
         let frame = Frame::new(self, here, Some(cell));
-        let results = match (tree, array) {
-            (Ok(tree), Some(area)) => frame.in_array_mode(|| frame.fill(&frame.evaluate(tree), area)),
-            (Ok(tree), None) => vec![frame.without_blank(frame.scalar(&frame.evaluate(tree)))],
-            (Err(fault), _) => vec![frame.fail(fault.kind)],
-        };
+        let evaluated = frame.evaluate_cell(cell, tree, spill);
+        let flaw = frame.flaw.take().map(|kind| Fault { cell: Some(cell), kind });
         let (pending, fault) = frame.finish();
-        if pending.is_empty() && self.limits.passed().is_none() {
-            match fault {
-                Some(fault) => {
-                    let slot = self.excuse(cell, fault);
-                    self.slots.insert(cell, slot);
-                }
-                None => {
-                    self.slots.extend(array.unwrap_or(cell.into()).cells().zip(results.into_iter().map(Slot::Ready)))
-                }
+        if !pending.is_empty() || self.limits.passed().is_some() {
+            return pending;
+        }
+        let slot = match (fault, flaw) {
+            (Some(fault), _) => Some(self.excuse(cell, fault)),
+            (None, Some(flaw)) if self.is_affected(cell) => Some(Slot::Faulty(Rc::new(flaw))),
+            (None, flaw) => {
+                flaw.into_iter().for_each(|flaw| self.note_excused(cell, flaw));
+                self.slots.extend(evaluated.area.cells().zip(evaluated.values.into_iter().map(Slot::Ready)));
+                self.spills.results.extend(evaluated.spilled.map(|result| (cell, result)));
+                None
             }
+        };
+        self.slots.extend(slot.map(|slot| (cell, slot)));
+        if let Some(spill) = spill.filter(|spill| spill.anchor() == cell) {
+            self.note_reach(spill);
         }
         pending
     }
 
     /// A formula that cannot be evaluated keeps its saved value, as long as nothing that was given reaches it.
     fn excuse(&mut self, cell: CellId, fault: Rc<Fault>) -> Slot {
-        let saved = self.formulas.workbook.stored_value(cell);
         let unreadable = matches!(fault.kind, FaultKind::Syntax(_) | FaultKind::TooDeep);
-        // Scripts save an empty text where they have no result.
-        if saved == Value::Blank || saved == "".into() || unreadable || self.is_affected(cell) {
-            return Slot::Faulty(fault);
+        match self.formulas.workbook.saved_result(cell) {
+            Some(saved) if !unreadable && !self.is_affected(cell) => {
+                self.note_excused(cell, Fault::clone(&fault));
+                Slot::Ready(Scalar::Known(saved))
+            }
+            _ => Slot::Faulty(fault),
         }
-        self.excused.push(Fault::clone(&fault));
-        Slot::Ready(Scalar::Known(saved))
+    }
+
+    fn note_excused(&mut self, cell: CellId, fault: Fault) {
+        if self.excused_cells.insert(cell) {
+            self.excused.push(fault);
+        }
     }
 
     fn is_affected(&mut self, cell: CellId) -> bool {
+        if self.given.is_empty() {
+            return false;
+        }
         if self.all_affected.is_none() {
             let given: Vec<CellId> = self.given.keys().copied().collect();
             // A reference that is worked out on the way may lead anywhere on its sheet.
@@ -246,5 +274,35 @@ impl<'a> Engine<'a> {
             self.all_affected = Some(affected(&roots));
         }
         self.all_affected.as_ref().is_some_and(|affected| affected.contains(&cell))
+    }
+}
+
+/// What one evaluation of a cell's formula gives.
+struct Evaluated {
+    area: Area,
+    /// One for each cell of the area.
+    values: Vec<Scalar>,
+    /// The whole result of a spill.
+    spilled: Option<Operand>,
+}
+
+impl Frame<'_> {
+    fn evaluate_cell(&self, cell: CellId, tree: Result<&Tree, Fault>, spill: Option<Spill>) -> Evaluated {
+        let single = |value| Evaluated { area: cell.into(), values: vec![value], spilled: None };
+        match (tree, spill, self.formulas.workbook.formula(cell).map(|formula| formula.kind)) {
+            (_, Some(spill), _) if spill.anchor() != cell => single(self.spilled(spill, cell)),
+            (Err(fault), ..) => single(self.fail(fault.kind)),
+            (Ok(tree), Some(spill), _) => {
+                let result = self.spill(spill, tree);
+                let first = single(self.shown(&result, spill, cell));
+                Evaluated { spilled: Some(result), ..first }
+            }
+            (Ok(tree), _, Some(FormulaKind::Array(area))) if area.contains(cell) => Evaluated {
+                area,
+                values: self.in_array_mode(|| self.fill(&self.result_of_formula(tree), area)),
+                spilled: None,
+            },
+            (Ok(tree), ..) => single(self.as_displayed(cell, self.stored(self.scalar(&self.result_of_formula(tree))))),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::{Closure, Subset};
 use crate::formula::algebra::Scalar;
 use crate::graph::Node;
 use crate::workbook::{Area, ErrorKind, Value};
@@ -16,6 +17,8 @@ pub enum Operand {
     /// The arm at an index that depends on decisions, and is always a position among them. This is how a decision
     /// chooses a reference.
     Switch(Node, Rc<[Operand]>),
+    Subset(Rc<Subset>),
+    Function(Rc<Closure>),
 }
 
 impl From<Scalar> for Operand {
@@ -37,14 +40,27 @@ impl From<Array> for Operand {
 }
 
 impl Operand {
-    /// Rows and columns; for a switch, the most of any arm.
+    /// Rows and columns; where decisions set them, the most that they can be.
     pub fn shape(&self) -> (usize, usize) {
         match self {
             Self::Area(area) => (area.rows() as usize, area.columns() as usize),
             Self::Array(array) => (array.rows(), array.columns),
             Self::Switch(_, arms) => arms.iter().map(Self::shape).fold((1, 1), |a, b| (a.0.max(b.0), a.1.max(b.1))),
+            Self::Subset(subset) if subset.turned => (subset.lines.columns, subset.lines.rows()),
+            Self::Subset(subset) => (subset.lines.rows(), subset.lines.columns),
             _ => (1, 1),
         }
+    }
+
+    pub fn is_function(&self) -> bool {
+        match self {
+            Self::Switch(_, arms) => arms.iter().any(Self::is_function),
+            _ => matches!(self, Self::Function(_)),
+        }
+    }
+
+    pub fn as_subset(&self) -> Option<&Subset> {
+        if let Self::Subset(subset) = self { Some(subset) } else { None }
     }
 
     /// The block of a range or array from this row and column on. It must lie within the shape.
@@ -64,7 +80,7 @@ impl Operand {
     pub fn as_table(&self) -> Result<&Self, ErrorKind> {
         match self {
             Self::Scalar(Scalar::Known(Value::Error(kind))) => Err(*kind),
-            Self::Union(_) | Self::Omitted => Err(ErrorKind::Value),
+            Self::Union(_) | Self::Omitted | Self::Function(_) => Err(ErrorKind::Value),
             _ => Ok(self),
         }
     }
@@ -91,6 +107,20 @@ impl Array {
 
     pub fn rows(&self) -> usize {
         self.items.len() / self.columns
+    }
+
+    /// Turning an array lets the code for rows serve for columns too.
+    pub fn turned_if(array: Rc<Self>, turn: bool) -> Rc<Self> {
+        if !turn {
+            return array;
+        }
+        let turned = Self::build(array.columns, array.rows(), |row, column| array.at(column, row).clone());
+        Rc::new(Self { clipped: array.clipped, ..turned })
+    }
+
+    /// At least one.
+    pub fn pick_rows(&self, rows: &[usize]) -> Self {
+        Self::build(rows.len(), self.columns, |row, column| self.at(rows[row], column).clone())
     }
 
     /// Blank beyond its edges.

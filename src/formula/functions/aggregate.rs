@@ -11,14 +11,14 @@ use crate::graph::Range;
 use crate::workbook::{Area, CellId, ErrorKind, Value};
 
 pub const FUNCTIONS: &[Entry] = &[
-    ("SUM", "r*r", Number(|args| tally(args, Fold::Sum).value)),
-    ("SUMSQ", "r*r", Number(|args| tally(args, Fold::Squares).value)),
-    ("PRODUCT", "r*r", Number(|args| tally(args, Fold::Product).value)),
-    ("AVERAGE", "r*r", Number(|args| tally(args, Fold::Sum).mean())),
-    ("MIN", "r*r", Number(|args| tally(args, Fold::Min).value)),
-    ("MAX", "r*r", Number(|args| tally(args, Fold::Max).value)),
-    ("COUNT", "r*r", Number(|args| tally(args, Fold::Numbers).value)),
-    ("COUNTA", "r*r", Number(|args| tally(args, Fold::Filled).value)),
+    ("SUM", "s*s", Number(|args| tally(args, Fold::Sum).value)),
+    ("SUMSQ", "s*s", Number(|args| tally(args, Fold::Squares).value)),
+    ("PRODUCT", "s*s", Number(|args| tally(args, Fold::Product).value)),
+    ("AVERAGE", "s*s", Number(|args| tally(args, Fold::Sum).mean())),
+    ("MIN", "s*s", Number(|args| tally(args, Fold::Min).value)),
+    ("MAX", "s*s", Number(|args| tally(args, Fold::Max).value)),
+    ("COUNT", "s*s", Number(|args| tally(args, Fold::Numbers).value)),
+    ("COUNTA", "s*s", Number(|args| tally(args, Fold::Filled).value)),
     ("COUNTBLANK", "r", Number(count_blank)),
     ("SUBTOTAL", "vr*r", General(subtotal)),
     ("AGGREGATE", "vva*r", General(aggregate)),

@@ -95,6 +95,7 @@ impl Known {
             (.., Comparison::Equal | Comparison::NotEqual) => {
                 same_kind && order(item, &self.value).map_or(*item == self.value, |order| order.is_eq())
             }
+            (Value::Blank, ..) => return false,
             _ => return same_kind && order(item, &self.value).is_ok_and(|order| self.comparison.accepts(order)),
         };
         equal == (self.comparison == Comparison::Equal)
@@ -130,6 +131,14 @@ impl<'a> Criterion<'a> {
                 })
             }
         }
+    }
+
+    /// `given` is the value that it was made from.
+    fn is_met(&self, algebra: &'a Algebra, given: &Scalar, item: &Scalar) -> Term<'a> {
+        self.accepts(algebra, item).unwrap_or_else(|| {
+            let run = |pair: &[Value]| Known::new(&pair[0]).accepts(&pair[1]).into();
+            algebra.condition(&algebra.derive("criterion", &[given.clone(), item.clone()], run))
+        })
     }
 
     /// Whether an item meets it, if that can be said without an opaque node.
@@ -181,6 +190,12 @@ impl<'a> Criterion<'a> {
     }
 }
 
+/// Whether each item meets a criterion.
+pub fn each_meets<'a>(algebra: &'a Algebra, criterion: &Scalar, items: &[Scalar]) -> Vec<Term<'a>> {
+    let parsed = Criterion::new(algebra, criterion);
+    items.iter().map(|item| parsed.is_met(algebra, criterion, item)).collect()
+}
+
 /// For each criterion, the one arm of a long choice that meets it, or -1. This is how two dropdowns are found equal.
 fn partners(criteria: &[Criterion], choice: &Choice) -> Option<Vec<f64>> {
     if choice.arms.len() <= SHORT_LIST {
@@ -199,6 +214,13 @@ fn partners(criteria: &[Criterion], choice: &Choice) -> Option<Vec<f64>> {
         }
     };
     criteria.iter().map(partner).collect()
+}
+
+/// What to total. Each is read only if its row may count, so the range may hold the formula's own cell.
+#[derive(Clone, Copy)]
+struct Values<'v> {
+    shape: (usize, usize),
+    at: &'v dyn Fn(usize, usize) -> Scalar,
 }
 
 /// Pairs of a range and a criterion, all of which must be met.
@@ -221,10 +243,11 @@ impl<'a> Filter<'a> {
         Ok(Self { algebra: frame.algebra, tests: pairs.chunks(2).map(test).collect::<Result<_, _>>()?, shape })
     }
 
-    /// The rows and columns beyond which these arrays and the filter's own are all blank.
-    fn extent(&self, more: Option<&Array>) -> (usize, usize) {
-        let arrays = self.tests.iter().map(|(array, ..)| array.as_ref()).chain(more);
-        arrays.fold((1, 1), |(rows, columns), array| (rows.max(array.rows()), columns.max(array.columns)))
+    /// The rows and columns beyond which the filter's arrays are all blank, but at least these.
+    fn extent(&self, least: (usize, usize)) -> (usize, usize) {
+        self.tests
+            .iter()
+            .fold(least, |(rows, columns), (array, ..)| (rows.max(array.rows()), columns.max(array.columns)))
     }
 
     fn passes(&self, row: usize, column: usize) -> Term<'a> {
@@ -232,10 +255,7 @@ impl<'a> Filter<'a> {
         let mut passes = algebra.term(1.0);
         for (array, given, criterion) in &self.tests {
             let item = array.at(row, column);
-            passes = passes.and(criterion.accepts(algebra, item).unwrap_or_else(|| {
-                let run = |pair: &[Value]| Known::new(&pair[0]).accepts(&pair[1]).into();
-                algebra.condition(&algebra.derive("criterion", &[given.clone(), item.clone()], run))
-            }));
+            passes = passes.and(criterion.is_met(algebra, given, item));
             if passes.known() == Some(0.0) {
                 break;
             }
@@ -244,7 +264,7 @@ impl<'a> Filter<'a> {
     }
 
     fn count(&self) -> Term<'a> {
-        let (rows, columns) = self.extent(None);
+        let (rows, columns) = self.extent((1, 1));
         let within = (0..rows * columns).map(|position| self.passes(position / columns, position % columns));
         match (self.shape.0 * self.shape.1).saturating_sub(rows * columns) {
             0 => self.algebra.sum(within),
@@ -252,13 +272,13 @@ impl<'a> Filter<'a> {
         }
     }
 
-    fn fold(&self, values: &Array, fold: Fold) -> Tally<'a> {
-        let (rows, columns) = self.extent(Some(values));
+    fn fold(&self, values: Values, fold: Fold) -> Tally<'a> {
+        let (rows, columns) = self.extent(values.shape);
         (0..rows * columns).map(|position| (position / columns, position % columns)).fold(
             Tally::none(self.algebra),
             |tally, (row, column)| match self.passes(row, column) {
                 passes if passes.known() == Some(0.0) => tally,
-                passes => fold.join(tally, Tally::in_range(self.algebra, values.at(row, column)).only_if(passes)),
+                passes => fold.join(tally, Tally::in_range(self.algebra, &(values.at)(row, column)).only_if(passes)),
             },
         )
     }
@@ -270,8 +290,10 @@ fn failed<'a>(args: &Args<'a>, kind: ErrorKind) -> Tally<'a> {
 
 /// Folds the values in the rows that meet all the criteria. Without values, counts those rows.
 fn tally<'a>(args: &Args<'a>, values: Option<&Operand>, pairs: &[Operand], fold: Fold) -> Tally<'a> {
-    let scan = |values: Option<&Operand>, pairs: &[Operand]| match (Filter::new(args, pairs), values) {
-        (Ok(filter), Some(values)) => filter.fold(&args.frame.array(values), fold),
+    let scan = |values: Option<Values>, pairs: &[Operand]| match (Filter::new(args, pairs), values) {
+        // Until the criteria are ready, it is not known which values to wait for.
+        (Ok(_), Some(_)) if !args.frame.is_sound() => failed(args, ErrorKind::NotAvailable),
+        (Ok(filter), Some(values)) => filter.fold(values, fold),
         (Ok(filter), None) => Tally { value: filter.count(), count: args.term(1.0) },
         (Err(kind), _) => failed(args, kind),
     };

@@ -16,10 +16,10 @@ pub const FUNCTIONS: &[Entry] = &[
     ("ISERROR", "v", Logical(|args| read(args, &IS_ERROR))),
     ("ISERR", "v", Logical(|args| read(args, &IS_ERROR).and(!read(args, &IS_NOT_AVAILABLE)))),
     ("ISNA", "v", Logical(|args| read(args, &IS_NOT_AVAILABLE))),
-    ("ISEVEN", "v", Logical(|args| args.number(0).truncated().modulo(2.0).equals(0.0))),
-    ("ISODD", "v", Logical(|args| args.number(0).truncated().modulo(2.0).truth())),
-    ("ISREF", "r", Logical(|args| args.term(f64::from(matches!(args.get(0), Operand::Area(_) | Operand::Union(_)))))),
-    ("ISFORMULA", "r", Logical(is_formula)),
+    ("ISEVEN", "v", Logical(|args| args.strict_number(0).truncated().modulo(2.0).equals(0.0))),
+    ("ISODD", "v", Logical(|args| args.strict_number(0).truncated().modulo(2.0).truth())),
+    ("ISREF", "c", Logical(|args| args.term(f64::from(matches!(args.get(0), Operand::Area(_) | Operand::Union(_)))))),
+    ("ISFORMULA", "c", Logical(is_formula)),
     ("N", "v", Number(|args| read(args, &NUMBER_OR_ZERO))),
     ("NA", "", Number(|args| args.term(ErrorKind::NotAvailable))),
     ("TYPE", "r", Number(kind)),
@@ -41,12 +41,12 @@ pub const fn test(name: &'static str, of_known: fn(&Value) -> Result<f64, ErrorK
 }
 
 pub const IS_BLANK: Reading = test("is blank", |value| Ok(f64::from(*value == Value::Blank)));
-const IS_TEXT: Reading = test("is text", |value| Ok(f64::from(matches!(value, Value::Text(_)))));
+pub const IS_TEXT: Reading = test("is text", |value| Ok(f64::from(matches!(value, Value::Text(_)))));
 pub const IS_NUMBER: Reading = Reading {
     of_number: |x| !x.is_error(),
     ..test("is number", |value| Ok(f64::from(matches!(value, Value::Number(_)))))
 };
-const IS_LOGICAL: Reading = Reading {
+pub const IS_LOGICAL: Reading = Reading {
     of_logical: |x| !x.is_error(),
     ..test("is logical", |value| Ok(f64::from(matches!(value, Value::Bool(_)))))
 };
@@ -83,7 +83,7 @@ pub fn is_kind(x: Term, kind: ErrorKind) -> Term {
     x.unary(Unary::IsError(error::mask(kind as u8)))
 }
 
-fn error_type(x: Term) -> Term {
+pub fn error_type(x: Term) -> Term {
     let none = x.algebra.term(ErrorKind::NotAvailable);
     ErrorKind::ALL.into_iter().fold(none, |rest, kind| is_kind(x, kind).select(f64::from(kind as u8 + 1), rest))
 }

@@ -1,17 +1,20 @@
 //! Applying functions of known values to arguments that may depend on decisions.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::plain::{Arg, Call, Grid, Plain, Returns};
-use crate::formula::algebra::{Algebra, Scalar};
+use super::shown_name;
+use crate::formula::algebra::{Algebra, Scalar, Term};
 use crate::formula::coerce::to_text;
-use crate::formula::engine::{Args, Array, Operand};
+use crate::formula::engine::{Args, Array, Frame, Operand};
 use crate::formula::fault::FaultKind;
 use crate::workbook::{ErrorKind, Value};
 
 pub const JOIN: &str = "&";
 /// The longest text that a cell can hold.
 const LONGEST_TEXT: usize = 32_767;
+/// A function whose result changes size is run on every case of its arguments, up to this many.
+const MOST_CASES: f64 = 4096.0;
 
 /// The `&` operator.
 pub fn join(algebra: &Algebra, pair: &[Scalar]) -> Scalar {
@@ -35,6 +38,8 @@ struct Template {
     args: Vec<Arg>,
     /// The argument, and the position within it if it is a grid.
     holes: Vec<(usize, usize)>,
+    /// The first thing that a run could not do.
+    unsupported: OnceLock<&'static str>,
 }
 
 impl Template {
@@ -46,38 +51,70 @@ impl Template {
                 single => *single = Arg::Value(value.clone()),
             }
         }
-        (self.plain.run)(&Call { args: &args, date1904: self.date1904 })
+        let result = self.plain.call(&Call { args: &args, date1904: self.date1904 });
+        if let Ok(Arg::Unsupported(what)) = result {
+            self.unsupported.get_or_init(|| what);
+        }
+        result
+    }
+
+    fn operand(&self, values: &[Value]) -> Operand {
+        match self.run(values) {
+            Ok(Arg::Grid(grid)) => Array::of_values(grid.columns, &grid.values).into(),
+            single => Scalar::Known(item_of(single, 0)).into(),
+        }
+    }
+
+    /// The result for each case of the unknown values that are left, after those that are `chosen`.
+    fn by_cases(&self, frame: &Frame, unknown: &[(Term, Vec<Value>)], chosen: &[Value]) -> Operand {
+        let Some(((index, cases), rest)) = unknown.split_first() else { return self.operand(chosen) };
+        let arm = |case: &Value| self.by_cases(frame, rest, &[chosen, std::slice::from_ref(case)].concat());
+        frame.switch(*index, cases.iter().map(arm).collect())
     }
 
     /// One item of the result, counted row by row.
     fn item(&self, values: &[Value], position: usize) -> Value {
-        match self.run(values) {
-            Ok(Arg::Value(value)) => value,
-            Ok(Arg::Grid(grid)) => grid.values.into_iter().nth(position).unwrap_or(ErrorKind::NotAvailable.into()),
-            Ok(Arg::Omitted) => Value::Blank,
-            Err(kind) => kind.into(),
-        }
+        item_of(self.run(values), position)
+    }
+}
+
+fn item_of(result: Result<Arg, ErrorKind>, position: usize) -> Value {
+    match result {
+        Ok(Arg::Value(value)) => value,
+        Ok(Arg::Grid(grid)) => grid.values.into_iter().nth(position).unwrap_or(ErrorKind::NotAvailable.into()),
+        Ok(Arg::Omitted) => Value::Blank,
+        Ok(Arg::Unsupported(_)) => ErrorKind::Value.into(),
+        Err(kind) => kind.into(),
     }
 }
 
 pub fn call_plain(plain: &'static Plain, args: &Args) -> Operand {
-    let (frame, algebra) = (args.frame, args.frame.algebra);
     let (template, unknown) = template(plain, args);
-    if unknown.is_empty() {
-        return match template.run(&[]) {
-            Ok(Arg::Grid(grid)) => Array::of_values(grid.columns, &grid.values).into(),
-            Ok(Arg::Value(value)) => Scalar::Known(value).into(),
-            Ok(Arg::Omitted) => Scalar::BLANK.into(),
-            Err(kind) => kind.into(),
-        };
+    let template = Arc::new(template);
+    let result = if unknown.is_empty() { template.operand(&[]) } else { on_unknown(args.frame, &template, &unknown) };
+    match template.unsupported.get() {
+        Some(what) => {
+            args.frame.fail(FaultKind::Unsupported(format!("{} with {what}", shown_name(plain.name)).into())).into()
+        }
+        None => result,
     }
-    let (name, template) = (format!("{}{:?}{:?}", plain.name, template.args, template.holes), Arc::new(template));
+}
+
+fn on_unknown(frame: &Frame, template: &Arc<Template>, unknown: &[Scalar]) -> Operand {
+    let (algebra, plain) = (frame.algebra, template.plain);
+    // Any values show the shape and what is unsupported, provided that they are in general position.
+    let sample = |(n, unknown): (usize, &Scalar)| match unknown {
+        Scalar::Choice(_) | Scalar::Derived(_) if plain.returns != Returns::Grid => "1".into(),
+        _ => Value::from(((n + 2) as f64).powi(2).sin() + 2.0),
+    };
+    let sampled = template.run(&unknown.iter().enumerate().map(sample).collect::<Vec<_>>());
+    let name = format!("{}{:?}{:?}", plain.name, template.args, template.holes);
     let item = |position: usize| {
         let template = template.clone();
-        algebra.derive(&format!("{name}{position}"), &unknown, move |values| template.item(values, position))
+        algebra.derive(&format!("{name}{position}"), unknown, move |values| template.item(values, position))
     };
     let unknown_shape =
-        || FaultKind::Unsupported(format!("{} with a size that depends on decisions", plain.name).into());
+        || FaultKind::Unsupported(format!("{} with a size that depends on decisions", shown_name(plain.name)).into());
     match plain.returns {
         Returns::Number => algebra.number(&item(0)).into_number().into(),
         Returns::Count => algebra.count(&item(0)).into_number().into(),
@@ -86,10 +123,7 @@ pub fn call_plain(plain: &'static Plain, args: &Args) -> Operand {
         Returns::Grid
             if template.holes.iter().all(|&(argument, _)| matches!(template.args[argument], Arg::Grid(_))) =>
         {
-            // Any values show the shape, provided that they are in general position.
-            let samples: Vec<Value> =
-                (0..unknown.len()).map(|n| Value::from(((n + 2) as f64).powi(2).sin() + 2.0)).collect();
-            match template.run(&samples) {
+            match sampled {
                 Ok(Arg::Grid(Grid { columns, values })) => {
                     if let Err(kind) = frame.make_room(values.len(), unknown.len()) {
                         return kind.into();
@@ -100,7 +134,14 @@ pub fn call_plain(plain: &'static Plain, args: &Args) -> Operand {
                 Err(_) => frame.fail(unknown_shape()).into(),
             }
         }
-        Returns::Grid | Returns::VaryingGrid => frame.fail(unknown_shape()).into(),
+        Returns::Grid | Returns::VaryingGrid => {
+            match unknown.iter().map(|value| algebra.cases(value)).collect::<Option<Vec<_>>>() {
+                Some(cases) if cases.iter().map(|(_, values)| values.len() as f64).product::<f64>() <= MOST_CASES => {
+                    template.by_cases(frame, &cases, &[])
+                }
+                _ => frame.fail(unknown_shape()).into(),
+            }
+        }
     }
 }
 
@@ -127,5 +168,14 @@ fn template(plain: &'static Plain, args: &Args) -> (Template, Vec<Scalar>) {
         }
     };
     let filled = args.items.iter().enumerate().map(arg).collect();
-    (Template { plain, date1904: args.frame.formulas.workbook.date1904, args: filled, holes }, unknown)
+    (
+        Template {
+            plain,
+            date1904: args.frame.formulas.workbook.date1904,
+            args: filled,
+            holes,
+            unsupported: OnceLock::new(),
+        },
+        unknown,
+    )
 }

@@ -1,8 +1,11 @@
 //! Choosing and combining: `IF`, `AND`, `LET` and their kin.
 
+use std::sync::Arc;
+
 use super::Body::{General, Lazy, Logical};
 use super::{Computed, Entry};
 use crate::formula::algebra::{Reading, Scalar, Term};
+use crate::formula::coerce::to_bool;
 use crate::formula::engine::{Args, Frame, Operand};
 use crate::formula::fault::FaultKind;
 use crate::formula::syntax::{Comparison, Tree};
@@ -13,35 +16,39 @@ use super::information::{IS_ERROR, IS_NOT_AVAILABLE};
 
 pub const FUNCTIONS: &[Entry] = &[
     ("IF", "vv|v", Lazy(when)),
-    ("IFS", "vv*vv", General(first_that_holds)),
-    ("SWITCH", "vvv*v", General(switch)),
+    ("IFS", "vv*vv", Lazy(first_that_holds)),
+    ("SWITCH", "vvv*v", Lazy(switch)),
     ("CHOOSE", "vv*v", Lazy(choose)),
     ("IFERROR", "vv", General(|args| unless(args, &IS_ERROR))),
     ("IFNA", "vv", General(|args| unless(args, &IS_NOT_AVAILABLE))),
-    ("AND", "r*r", Logical(|args| combine(args, 1.0, |a, b| a.and(b)))),
-    ("OR", "r*r", Logical(|args| combine(args, 0.0, |a, b| a.or(b)))),
-    ("XOR", "r*r", Logical(|args| combine(args, 0.0, |a, b| !a.equals(b)))),
+    ("AND", "s*s", Logical(|args| combine(args, 1.0, |a, b| a.and(b)))),
+    ("OR", "s*s", Logical(|args| combine(args, 0.0, |a, b| a.or(b)))),
+    ("XOR", "s*s", Logical(|args| combine(args, 0.0, |a, b| !a.equals(b)))),
     ("NOT", "v", Logical(|args| !args.frame.algebra.condition(&args.scalar(0)))),
     ("TRUE", "", Logical(|args| args.term(1.0))),
     ("FALSE", "", Logical(|args| args.term(0.0))),
     ("LET", "vvv*vv", Lazy(bind)),
 ];
 
-/// An arm left out between commas is 0.
+/// An arm left out between commas is 0, or in Sheets a blank.
 fn arm(frame: &Frame, tree: &Tree) -> Operand {
-    if matches!(tree, Tree::Omitted) { Scalar::from(0.0).into() } else { frame.evaluate(tree) }
+    if matches!(tree, Tree::Omitted) { frame.stored(Scalar::BLANK).into() } else { frame.evaluate(tree) }
 }
 
 fn when(frame: &Frame, trees: &[Tree]) -> Operand {
+    branch(frame, frame.evaluate(&trees[0]), |truth| {
+        trees.get(if truth == 1 { 1 } else { 2 }).map_or(Scalar::from(false).into(), |tree| arm(frame, tree))
+    })
+}
+
+/// Evaluates only the arms, for 1 and for 0, that a condition can take.
+fn branch(frame: &Frame, condition: Operand, arm: impl Fn(i64) -> Operand) -> Operand {
     let algebra = frame.algebra;
-    let branch =
-        |truth| trees.get(if truth == 1 { 1 } else { 2 }).map_or(Scalar::from(false).into(), |tree| arm(frame, tree));
-    let condition = frame.evaluate(&trees[0]);
     if frame.is_many(&condition) {
         let each = |x: &[Scalar]| algebra.select(algebra.condition(&x[0]), x[1].clone(), x[2].clone()).into();
-        return frame.map(&[condition, branch(1), branch(0)], &each);
+        return frame.map(&[condition, arm(1), arm(0)], &each);
     }
-    frame.cases(algebra.condition(&frame.scalar(&condition)), (0, 1), branch)
+    frame.cases(algebra.condition(&frame.scalar(&condition)), (0, 1), arm)
 }
 
 fn choose(frame: &Frame, trees: &[Tree]) -> Operand {
@@ -59,20 +66,26 @@ fn choose(frame: &Frame, trees: &[Tree]) -> Operand {
     pick(&frame.scalar(&index), &|position| arm(frame, &arms[position]))
 }
 
-fn first_that_holds(args: &Args) -> Computed {
-    let algebra = args.frame.algebra;
-    let step = |rest, pair| algebra.select(algebra.condition(&args.scalar(2 * pair)), args.scalar(2 * pair + 1), rest);
-    Ok((0..args.items.len() / 2).rev().fold(ErrorKind::NotAvailable.into(), step).into())
+fn first_that_holds(frame: &Frame, trees: &[Tree]) -> Operand {
+    first_of(frame, trees.as_chunks().0, &|condition| frame.evaluate(condition), None)
 }
 
-fn switch(args: &Args) -> Computed {
-    let (algebra, count) = (args.frame.algebra, args.items.len());
-    let default = if count.is_multiple_of(2) { args.scalar(count - 1) } else { ErrorKind::NotAvailable.into() };
-    let step = |rest, pair| {
-        let hit = algebra.compare(Comparison::Equal, &args.scalar(0), &args.scalar(2 * pair + 1));
-        algebra.select(hit, args.scalar(2 * pair + 2), rest)
+fn switch(frame: &Frame, trees: &[Tree]) -> Operand {
+    let (key, (pairs, default)) = (frame.evaluate(&trees[0]), trees[1..].as_chunks());
+    let equal = |x: &[Scalar]| frame.algebra.compare(Comparison::Equal, &x[0], &x[1]).into_logical().into();
+    first_of(frame, pairs, &|case| frame.map(&[key.clone(), frame.evaluate(case)], &equal), default.first())
+}
+
+/// The arm of the first pair that passes a test. As with `IF`, it may be a range.
+fn first_of(frame: &Frame, pairs: &[[Tree; 2]], test: &dyn Fn(&Tree) -> Operand, default: Option<&Tree>) -> Operand {
+    let Some(([tested, then], rest)) = pairs.split_first() else {
+        return default.map_or(ErrorKind::NotAvailable.into(), |tree| arm(frame, tree));
     };
-    Ok((0..(count - 1) / 2).rev().fold(default, step).into())
+    branch(
+        frame,
+        test(tested),
+        |truth| if truth == 1 { arm(frame, then) } else { first_of(frame, rest, test, default) },
+    )
 }
 
 fn unless(args: &Args, test: &'static Reading) -> Computed {
@@ -94,10 +107,17 @@ const TAKES_PART: Reading = Reading {
     range: Range::LOGICAL,
 };
 
+/// As an argument of its own, a text takes part if it spells a logical.
+const TAKES_PART_DIRECTLY: Reading = Reading {
+    name: "takes part directly",
+    of_known: |value| Ok(f64::from(!matches!(value, Value::Text(_)) || to_bool(value).is_ok())),
+    ..TAKES_PART
+};
+
 const TRUTH_IN_RANGE: Reading = Reading {
     name: "truth in range",
     of_known: |value| {
-        if matches!(value, Value::Text(_)) { Ok(0.0) } else { crate::formula::coerce::to_bool(value).map(f64::from) }
+        if matches!(value, Value::Text(_)) { Ok(0.0) } else { to_bool(value).map(f64::from) }
     },
     of_number: |x| x.truth(),
     of_logical: |x| x,
@@ -109,7 +129,9 @@ fn combine<'a>(args: &Args<'a>, neutral: f64, join: fn(Term<'a>, Term<'a>) -> Te
     let (mut result, mut any) = (args.term(neutral), args.term(0.0));
     for part in args.items.iter().flat_map(|operand| frame.parts(operand)) {
         if matches!(part, Operand::Scalar(_) | Operand::Omitted) {
-            (result, any) = (join(result, algebra.condition(&frame.scalar(&part))), args.term(1.0));
+            let takes_part = algebra.read(&frame.scalar(&part), &TAKES_PART_DIRECTLY);
+            result = join(result, takes_part.select(algebra.condition(&frame.scalar(&part)), neutral));
+            any = any.or(takes_part);
             continue;
         }
         for item in &frame.array(&part).items {
@@ -126,7 +148,7 @@ fn bind(frame: &Frame, trees: &[Tree]) -> Operand {
     let mut rest = trees;
     while let [Tree::Name(name, _), value, after @ ..] = rest {
         let value = frame.in_array_mode(|| frame.evaluate(value));
-        frame.variables.borrow_mut().push((name.clone(), value));
+        frame.variables.borrow_mut().push((Arc::from(&**name), value));
         rest = after;
     }
     let result = match rest {

@@ -1,8 +1,9 @@
 //! `VLOOKUP`, `MATCH` and their kin.
 
-use std::cmp::Ordering::{Greater, Less};
+use std::cmp::Ordering::{self, Greater, Less};
 
 use super::Body::General;
+use super::information::{IS_BLANK, IS_ERROR, IS_LOGICAL, IS_NUMBER, IS_TEXT, is_kind};
 use super::search::Search;
 use super::{Computed, Entry};
 use crate::formula::algebra::{Scalar, Term};
@@ -98,22 +99,97 @@ fn find(args: &Args) -> Computed {
 fn extended_search(args: &Args, modes: usize, result: impl Fn(Term) -> Operand) -> Operand {
     let frame = args.frame;
     let search_mode = if args.is_given(modes + 1) { args.number(modes + 1) } else { args.term(1.0) };
-    let run = |match_mode, search_mode| {
-        let search = match (match_mode, search_mode, Direction::of_list(args.get(1))) {
-            (_, ..-2 | 0 | 3.., _) | (..-1 | 3.., ..) | (.., Err(_)) => return ErrorKind::Value.into(),
-            (-1, ..) => Search::Nearest(Less),
-            (1, ..) => Search::Nearest(Greater),
-            _ => Search::Exact { wildcards: match_mode == 2 },
-        };
-        if search_mode != -1 {
-            return result(position(args, search, args.get(1)));
+    let run = |match_mode: i64, search_mode: i64| {
+        if !(-1..=3).contains(&match_mode)
+            || !(1..=2).contains(&search_mode.abs())
+            || Direction::of_list(args.get(1)).is_err()
+        {
+            return ErrorKind::Value.into();
         }
-        let reversed: Vec<Scalar> = args.array(1).items.iter().rev().cloned().collect();
-        result(-search.position(frame.algebra, &args.scalar(0), &reversed) + (reversed.len() as f64 - 1.0))
+        if match_mode >= 2 && search_mode.abs() == 2 {
+            return ErrorKind::Value.into();
+        }
+        let list = KeyList { args, backwards: search_mode < 0 };
+        let key = args.scalar(0);
+        let exact = || list.find(Search::Exact { wildcards: match_mode == 2 }, &key, args.get(1));
+        let found = match match_mode {
+            // Halving ends beside the key, so at the last of several equal items below it.
+            -1 if search_mode.abs() == 2 => {
+                or_else(exact(), || KeyList { backwards: !list.backwards, ..list }.nearest(Less))
+            }
+            -1 => list.nearest(Less),
+            1 => list.nearest(Greater),
+            3 => list.first_where("REGEXTEST", &[args.get(1).clone(), key.clone().into()]),
+            _ => exact(),
+        };
+        let is_blank = frame.algebra.read(&key, &IS_BLANK);
+        if is_blank.known() == Some(0.0) {
+            return result(found);
+        }
+        let among_bands = if match_mode.abs() == 1 { found } else { args.term(ErrorKind::NotAvailable) };
+        result(is_blank.select(or_else(list.first_where("ISBLANK", &args.items[1..2]), || among_bands), found))
     };
-    frame.cases(args.number(modes), (-2, 3), |match_mode| {
+    frame.cases(args.number(modes), (-2, 4), |match_mode| {
         frame.cases(search_mode, (-3, 3), |mode| run(match_mode, mode))
     })
+}
+
+/// A position, or another where it is `#N/A`.
+fn or_else<'a>(found: Term<'a>, other: impl FnOnce() -> Term<'a>) -> Term<'a> {
+    let is_missing = is_kind(found, ErrorKind::NotAvailable);
+    if is_missing.known() == Some(0.0) {
+        return found;
+    }
+    let other = other();
+    if other.known().is_some_and(f64::is_nan) { found } else { is_missing.select(other, found) }
+}
+
+/// The list of an extended search, and the end that it starts from.
+#[derive(Clone, Copy)]
+struct KeyList<'l, 'a> {
+    args: &'l Args<'a>,
+    backwards: bool,
+}
+
+impl<'a> KeyList<'_, 'a> {
+    fn find(self, search: Search, key: &Scalar, list: &Operand) -> Term<'a> {
+        let frame = self.args.frame;
+        if !self.backwards {
+            return search.position_in(frame, key, list);
+        }
+        let reversed: Vec<Scalar> = frame.array(list).items.iter().rev().cloned().collect();
+        -search.position(frame.algebra, key, &reversed) + (reversed.len() as f64 - 1.0)
+    }
+
+    /// Of the items, the first for which a function gives TRUE.
+    fn first_where(self, function: &str, arguments: &[Operand]) -> Term<'a> {
+        let frame = self.args.frame;
+        let holds = frame.in_array_mode(|| frame.call_with(function, arguments));
+        self.find(Search::Exact { wildcards: false }, &true.into(), &Operand::Array(frame.array(&holds)))
+    }
+
+    /// Past the last number comes the first text, then FALSE.
+    fn nearest(self, side: Ordering) -> Term<'a> {
+        let (frame, list) = (self.args.frame, self.args.get(1));
+        let key = frame.without_blank(self.args.scalar(0));
+        let from = |key: Scalar| self.find(Search::Nearest(side), &key, list);
+        let is_kind = |kind| frame.algebra.read(&key, kind);
+        let among_others = || match side {
+            Greater => {
+                let among_logicals = is_kind(&IS_ERROR).select(ErrorKind::NotAvailable, from(false.into()));
+                is_kind(&IS_NUMBER).select(or_else(from("".into()), || among_logicals), among_logicals)
+            }
+            _ => {
+                let among_numbers = from(f64::MAX.into());
+                let before_logicals = or_else(from(char::MAX.to_string().into()), || among_numbers);
+                is_kind(&IS_TEXT)
+                    .select(among_numbers, is_kind(&IS_LOGICAL).select(before_logicals, ErrorKind::NotAvailable))
+            }
+        };
+        let is_all_numbers = || frame.array(list).items.iter().all(|item| matches!(item, Scalar::Number(_)));
+        let found = from(key.clone());
+        if found.known().is_none() && is_all_numbers() { found } else { or_else(found, among_others) }
+    }
 }
 
 fn look_up_extended(args: &Args) -> Computed {
@@ -125,7 +201,7 @@ fn look_up_extended(args: &Args) -> Computed {
         return Err(ErrorKind::Value);
     }
     Ok(extended_search(args, 4, |position| {
-        let key_is_error = args.frame.algebra.read(&args.scalar(0), &super::information::IS_ERROR);
+        let key_is_error = args.frame.algebra.read(&args.scalar(0), &IS_ERROR);
         let falls_back = position.is_error().and(!key_is_error).and(f64::from(args.is_given(3)));
         let arm =
             |falls_back| if falls_back == 1 { args.get(3).clone() } else { direction.at(args, results, position) };

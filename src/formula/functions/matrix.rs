@@ -1,25 +1,32 @@
 //! Sums over arrays taken side by side, and matrix products.
 
+use std::rc::Rc;
+
 use super::Body::{General, Number};
 use super::aggregate::{Tally, VALUE_IN_RANGE};
 use super::information::IS_NUMBER;
 use super::{Computed, Entry};
 use crate::formula::algebra::Term;
-use crate::formula::engine::{Args, Array};
+use crate::formula::engine::{Args, Array, Operand, Subset};
 use crate::workbook::ErrorKind;
 
 pub const FUNCTIONS: &[Entry] = &[
-    ("SUMPRODUCT", "a*a", Number(sum_of_products)),
+    ("SUMPRODUCT", "m*m", Number(sum_of_products)),
     ("SUMXMY2", "aa", Number(|args| sum_over_pairs(args, |x, y| (x - y).squared()))),
     ("SUMX2MY2", "aa", Number(|args| sum_over_pairs(args, |x, y| x.squared() - y.squared()))),
     ("SUMX2PY2", "aa", Number(|args| sum_over_pairs(args, |x, y| x.squared() + y.squared()))),
     ("MMULT", "aa", General(multiply)),
-    ("TRANSPOSE", "a", General(transpose)),
+    ("TRANSPOSE", "m", General(transpose)),
 ];
 
 fn sum_of_products<'a>(args: &Args<'a>) -> Term<'a> {
     let algebra = args.frame.algebra;
-    let arrays: Vec<_> = (0..args.items.len()).map(|position| args.array(position)).collect();
+    let subsets = args.items.iter().filter_map(Operand::as_subset).count();
+    if (1..args.items.len()).contains(&subsets) {
+        return algebra
+            .number(&args.frame.scalar(&args.for_each_size(|args| Ok(sum_of_products(args).into_number().into()))));
+    }
+    let arrays: Vec<_> = args.items.iter().map(|operand| args.frame.array(&args.frame.with_gaps(operand))).collect();
     let (rows, columns) =
         arrays.iter().fold((1, 1), |(rows, columns), array| (array.rows().max(rows), array.columns.max(columns)));
     if arrays.iter().any(|array| !array.clipped && (array.rows(), array.columns) != (rows, columns)) {
@@ -70,7 +77,8 @@ fn multiply(args: &Args) -> Computed {
 }
 
 fn transpose(args: &Args) -> Computed {
-    let array = args.array(0);
-    let turned = Array::build(array.columns, array.rows(), |row, column| array.at(column, row).clone());
-    Ok(Array { clipped: array.clipped, ..turned }.into())
+    Ok(match args.get(0).as_subset() {
+        Some(subset) => Operand::Subset(Rc::new(Subset { turned: !subset.turned, ..subset.clone() })),
+        None => Operand::Array(Array::turned_if(args.array(0), true)),
+    })
 }

@@ -2,9 +2,12 @@
 //! written for known values only.
 
 mod aggregate;
+mod arrays;
 mod conditional;
+mod database;
 mod finance;
 mod information;
+mod lambda;
 mod lift;
 mod logic;
 mod lookup;
@@ -14,15 +17,18 @@ mod plain;
 mod reference;
 mod rounding;
 mod search;
+mod sheets;
 mod statistics;
 #[cfg(test)]
 mod tests;
+mod units;
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 pub use aggregate::Tallies;
+pub use information::IS_NUMBER;
 pub use lift::{call_plain, join};
 pub use plain::format_number;
 
@@ -49,23 +55,45 @@ type Entry = (&'static str, &'static str, Body);
 
 const CATEGORIES: &[(&str, &[Entry])] = &[
     ("Logic", logic::FUNCTIONS),
+    ("LAMBDA", lambda::FUNCTIONS),
     ("Information", information::FUNCTIONS),
     ("Sums and counts", aggregate::FUNCTIONS),
     ("Conditional sums and counts", conditional::FUNCTIONS),
+    ("Databases", database::FUNCTIONS),
     ("Rounding", rounding::FUNCTIONS),
     ("Maths", maths::FUNCTIONS),
+    ("Maths", units::FUNCTIONS),
     ("Products of arrays", matrix::FUNCTIONS),
     ("Statistics", statistics::FUNCTIONS),
     ("Finance", finance::FUNCTIONS),
     ("Lookup", lookup::FUNCTIONS),
     ("References", reference::FUNCTIONS),
+    ("Arrays", arrays::shaping::FUNCTIONS),
+    ("Arrays", arrays::filtering::FUNCTIONS),
+    ("Arrays", arrays::sorting::FUNCTIONS),
+    ("Google Sheets", arrays::shaping::OF_SHEETS),
+    ("Google Sheets", arrays::filtering::OF_SHEETS),
+    ("Google Sheets", arrays::sorting::OF_SHEETS),
+    ("Google Sheets", sheets::FUNCTIONS),
 ];
+
+/// Starts the name of a function that only Sheets has, or that means something else there.
+const OF_SHEETS: &str = "SHEETS.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Parameter {
+    /// `v`: one value. The function is repeated over an array.
     Value,
+    /// `r`: a range or an array.
     Range,
+    /// `a`: the same, evaluated as an array formula.
     Array,
+    /// `c`: a reference.
+    Cells,
+    /// `s`: as `r`, where order and blanks do not count, so that a subset need not be closed up.
+    Set,
+    /// `m`: as `a`, or a subset. Any others of these with several items are then subsets that keep the same lines.
+    Lines,
 }
 
 pub struct Signature {
@@ -77,7 +105,14 @@ pub struct Signature {
 impl Signature {
     fn new(text: &str) -> Self {
         let parameters = |text: &str| -> Vec<Parameter> {
-            let kinds = [('v', Parameter::Value), ('r', Parameter::Range), ('a', Parameter::Array)];
+            let kinds = [
+                ('v', Parameter::Value),
+                ('r', Parameter::Range),
+                ('a', Parameter::Array),
+                ('c', Parameter::Cells),
+                ('s', Parameter::Set),
+                ('m', Parameter::Lines),
+            ];
             text.chars().filter_map(|letter| Some(kinds.iter().find(|(known, _)| *known == letter)?.1)).collect()
         };
         let (fixed, repeating) = text.split_once('*').unwrap_or((text, ""));
@@ -115,6 +150,15 @@ static BY_NAME: LazyLock<FxHashMap<&str, Function>> = LazyLock::new(|| {
 /// The function with this name in capitals.
 pub fn named(name: &str) -> Option<&'static Function> {
     BY_NAME.get(name)
+}
+
+pub fn name_in_sheets(name: &str) -> String {
+    format!("{OF_SHEETS}{name}")
+}
+
+/// A function's name as it is typed.
+pub fn shown_name(name: &str) -> &str {
+    name.strip_prefix(OF_SHEETS).unwrap_or(name)
 }
 
 pub fn gives_logical(name: &str) -> bool {

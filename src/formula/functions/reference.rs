@@ -3,29 +3,70 @@
 use super::Body::General;
 use super::{Computed, Entry};
 use crate::formula::algebra::{Scalar, Term};
-use crate::formula::engine::{Args, Array, Operand};
+use crate::formula::engine::{Args, Array, Frame, Operand, Subset};
 use crate::formula::fault::FaultKind;
-use crate::formula::syntax::Tree;
+use crate::formula::syntax::{Operator, Tree};
 use crate::workbook::{Area, ErrorKind, FormulaKind, MAX_COLUMNS, MAX_ROWS, Value};
 
 pub const FUNCTIONS: &[Entry] = &[
-    ("INDEX", "av|vv", General(index)),
-    ("OFFSET", "rvv|vv", General(offset)),
+    ("INDEX", "mv|vv", General(index)),
+    ("OFFSET", "cvv|vv", General(offset)),
     ("INDIRECT", "v|v", General(indirect)),
-    ("ROW", "|r", General(|args| numbering(args, |area| Array::build(area.rows() as usize, 1, from(area.top))))),
-    ("COLUMN", "|r", General(|args| numbering(args, |area| Array::build(1, area.columns() as usize, from(area.left))))),
-    ("ROWS", "a", General(|args| Ok(Scalar::from(args.get(0).as_table()?.shape().0 as f64).into()))),
-    ("COLUMNS", "a", General(|args| Ok(Scalar::from(args.get(0).as_table()?.shape().1 as f64).into()))),
-    ("FORMULATEXT", "r", General(formula_text)),
+    ("ROW", "|c", General(|args| numbering(args, |area| Array::build(area.rows() as usize, 1, from(area.top))))),
+    ("COLUMN", "|c", General(|args| numbering(args, |area| Array::build(1, area.columns() as usize, from(area.left))))),
+    ("ROWS", "m", General(|args| size(args, false))),
+    ("COLUMNS", "m", General(|args| size(args, true))),
+    ("SHEET", "|c", General(sheet_number)),
+    ("FORMULATEXT", "c", General(formula_text)),
     ("ANCHORARRAY", "r", General(spill)),
     ("SINGLE", "r", General(|args| Ok(args.scalar(0).into()))),
 ];
 
 fn area(args: &Args) -> Result<Area, ErrorKind> {
-    if let Operand::Area(area) = args.get(0).as_table()? { Ok(*area) } else { Err(ErrorKind::Value) }
+    args.frame.reference(args.get(0))
+}
+
+fn size(args: &Args, across: bool) -> Computed {
+    let (rows, columns) = args.get(0).as_table()?.shape();
+    Ok(match args.get(0).as_subset() {
+        Some(subset) if subset.turned == across => args.frame.count_kept(subset).into_number().into(),
+        _ => Scalar::from(if across { columns } else { rows } as f64).into(),
+    })
+}
+
+fn sheet_number(args: &Args) -> Computed {
+    let sheet = match args.get(0) {
+        Operand::Omitted => args.frame.here.sheet,
+        Operand::Scalar(Scalar::Known(Value::Text(name))) => {
+            args.frame.formulas.workbook.sheet_named(name).ok_or(ErrorKind::NotAvailable)?
+        }
+        Operand::Scalar(Scalar::Known(Value::Number(_))) => return Err(ErrorKind::NotAvailable),
+        _ => area(args)?.sheet,
+    };
+    Ok(Scalar::from(f64::from(sheet + 1)).into())
+}
+
+/// One line of a subset is found without closing up the rest.
+fn index_into_subset(args: &Args, subset: &Subset) -> Operand {
+    let frame = args.frame;
+    let position = if subset.turned && args.items.len() > 2 { 2 } else { 1 };
+    let place = args.number(position).truncated();
+    // With one number, what it counts depends on whether a single row is left.
+    let is_plain = args.items.len() == 3 || (args.items.len() == 2 && subset.lines.columns == 1);
+    if !is_plain || place.range().low < 1.0 {
+        return args.for_each_size(index);
+    }
+    let line = place.above(frame.count_kept(subset)).select(ErrorKind::Ref, frame.line_at(subset, place - 1.0) + 1.0);
+    let mut items = args.items.to_vec();
+    items[0] = Operand::Array(Array::turned_if(subset.lines.clone(), subset.turned));
+    items[position] = line.into_number().into();
+    frame.call_with("INDEX", &items)
 }
 
 fn index(args: &Args) -> Computed {
+    if let Some(subset) = args.get(0).as_subset() {
+        return Ok(index_into_subset(args, subset));
+    }
     let parts = args.frame.parts(args.get(0));
     Ok(args.frame.cases(args.number_or(3, 1.0), (0, parts.len() as i64 + 1), |number| {
         let table = usize::try_from(number - 1).ok().and_then(|position| parts.get(position));
@@ -104,19 +145,36 @@ fn indirect(args: &Args) -> Computed {
         return unsupported("INDIRECT of a text that decisions can change in many ways");
     };
     let resolve = |text: &Value| match text {
-        Value::Text(text) => {
-            match frame.formulas.parse(text, frame.here).as_ref().map(|expression| &*expression.tree) {
-                Ok(tree @ (Tree::Reference(_) | Tree::Name(..) | Tree::Unusable(_))) => match frame.evaluate(tree) {
-                    Operand::Area(area) => frame.computed(area),
-                    _ => ErrorKind::Ref.into(),
-                },
-                _ => ErrorKind::Ref.into(),
-            }
-        }
+        Value::Text(text) => named_by(frame, text),
         Value::Error(kind) => (*kind).into(),
         _ => ErrorKind::Ref.into(),
     };
     Ok(frame.switch(index, texts.iter().map(resolve).collect()))
+}
+
+/// The cells that a text names.
+fn named_by(frame: &Frame, text: &str) -> Operand {
+    let Ok(expression) = frame.formulas.parse(text, frame.here) else { return ErrorKind::Ref.into() };
+    let is_reference = match &*expression.tree {
+        Tree::Reference(_) | Tree::Unusable(_) => true,
+        Tree::Name(name, sheet) => frame.formulas.defines(name, sheet.unwrap_or(frame.here.sheet)),
+        Tree::Call(name, _) => &**name == "ANCHORARRAY",
+        Tree::Chain(_, rest) => matches!(rest[..], [(Operator::Span, _)]),
+        _ => false,
+    };
+    if is_reference {
+        noted(frame, &frame.as_reference(|| frame.evaluate(&expression.tree)))
+    } else {
+        ErrorKind::Ref.into()
+    }
+}
+
+fn noted(frame: &Frame, reference: &Operand) -> Operand {
+    match reference {
+        Operand::Area(area) => frame.computed(*area),
+        Operand::Switch(index, arms) => frame.over_switch(*index, arms, |arm| noted(frame, arm)),
+        _ => ErrorKind::Ref.into(),
+    }
 }
 
 /// Numbers a single row or column from this one, which counts from 0.
@@ -142,15 +200,19 @@ fn formula_text(args: &Args) -> Computed {
     Ok(match formula.kind {
         FormulaKind::Array(_) => Scalar::from(format!("{{={text}}}")),
         // The file spells a shared formula for its first cell only, and a table's columns in its own way.
-        FormulaKind::Plain if formula.anchor == cell && !text.contains('[') => Scalar::from(format!("={text}")),
+        FormulaKind::Plain | FormulaKind::Spill(_) if formula.anchor == cell && !text.contains('[') => {
+            Scalar::from(format!("={text}"))
+        }
         _ => args.frame.fail(FaultKind::Unsupported("FORMULATEXT of a filled formula".into())),
     }
     .into())
 }
 
 fn spill(args: &Args) -> Computed {
-    match args.frame.formulas.workbook.formula(area(args)?.first()).map(|formula| formula.kind) {
-        Some(FormulaKind::Array(area)) => Ok(Operand::Area(area)),
+    let (formulas, cell) = (args.frame.formulas, area(args)?.first());
+    match (formulas.spill_at(cell), formulas.workbook.formula(cell).map(|formula| formula.kind)) {
+        (Some(spill), _) if spill.anchor() == cell => Ok(args.frame.whole_spill(spill)),
+        (_, Some(FormulaKind::Array(area))) if area.first() == cell => Ok(Operand::Area(area)),
         _ => Err(ErrorKind::Ref),
     }
 }

@@ -25,7 +25,7 @@ pub const FUNCTIONS: &[Entry] = &[
     ("EVEN", "v", Number(|args| away_from_zero(args.number(0) / 2.0) * 2.0)),
     ("ODD", "v", Number(|args| by_size(args.number(0), |size| ((size + 1.0) / 2.0).ceiling() * 2.0 - 1.0))),
     ("MOD", "vv", Number(|args| args.number(0).modulo(args.number(1)))),
-    ("QUOTIENT", "vv", Number(|args| (args.number(0) / args.number(1)).truncated())),
+    ("QUOTIENT", "vv", Number(|args| (args.strict_number(0) / args.strict_number(1)).truncated())),
 ];
 
 type Rounding = fn(Term) -> Term;
@@ -56,17 +56,17 @@ fn to_digits<'a>(args: &Args<'a>, round: Rounding) -> Term<'a> {
 fn classic<'a>(args: &Args<'a>, round: Rounding, at_zero_step: Term<'a>) -> Term<'a> {
     let (x, step) = (args.number(0), args.number_or(1, 1.0));
     let rounded = x.above(0.0).and(step.below(0.0)).select(ErrorKind::Num, round(x / step) * step);
-    step.equals(0.0).select(at_zero_step, rounded)
+    args.first_error() + step.equals(0.0).select(at_zero_step, rounded)
 }
 
 fn modern<'a>(args: &Args<'a>, round: Rounding, with_mode: Rounding) -> Term<'a> {
     let (x, step) = (args.number(0), if args.is_given(1) { args.number(1).abs() } else { args.term(1.0) });
     let steps = args.number(2).truth().select(with_mode(x / step), round(x / step));
-    step.equals(0.0).select(x.replaced_by(0.0), steps * step)
+    args.first_error() + step.equals(0.0).select(0.0, steps * step)
 }
 
 fn nearest_multiple<'a>(args: &Args<'a>) -> Term<'a> {
-    let (x, step) = (args.number(0), args.number(1));
-    step.equals(0.0)
-        .select(x.replaced_by(0.0), (x / step).below(0.0).select(ErrorKind::Num, (x / step + 0.5).floor() * step))
+    let (x, step) = (args.strict_number(0), args.strict_number(1));
+    x.replaced_by(0.0)
+        + step.equals(0.0).select(0.0, (x / step).below(0.0).select(ErrorKind::Num, (x / step + 0.5).floor() * step))
 }

@@ -11,12 +11,12 @@ use crate::formula::engine::{Args, Operand, counts_around};
 use crate::workbook::ErrorKind;
 
 pub const FUNCTIONS: &[Entry] = &[
-    ("VAR VAR.S", "r*r", Number(|args| variance(args, 1.0))),
-    ("VARP VAR.P", "r*r", Number(|args| variance(args, 0.0))),
-    ("STDEV STDEV.S", "r*r", Number(|args| variance(args, 1.0).sqrt())),
-    ("STDEVP STDEV.P", "r*r", Number(|args| variance(args, 0.0).sqrt())),
-    ("DEVSQ", "r*r", Number(|args| sum_of_deviations(args, |x| x.squared()).value)),
-    ("AVEDEV", "r*r", Number(|args| sum_of_deviations(args, |x| x.abs()).mean())),
+    ("VAR VAR.S", "s*s", Number(|args| variance(args, 1.0))),
+    ("VARP VAR.P", "s*s", Number(|args| variance(args, 0.0))),
+    ("STDEV STDEV.S", "s*s", Number(|args| variance(args, 1.0).sqrt())),
+    ("STDEVP STDEV.P", "s*s", Number(|args| variance(args, 0.0).sqrt())),
+    ("DEVSQ", "s*s", Number(|args| sum_of_deviations(args, |x| x.squared()).value)),
+    ("AVEDEV", "s*s", Number(|args| sum_of_deviations(args, |x| x.abs()).mean())),
     ("STANDARDIZE", "vvv", Number(standardize)),
     ("COVAR COVARIANCE.P", "aa", Number(|args| paired(args, |m| m.xy / m.count))),
     ("COVARIANCE.S", "aa", Number(|args| paired(args, |m| m.xy / (m.count - 1.0)))),
@@ -24,10 +24,10 @@ pub const FUNCTIONS: &[Entry] = &[
     ("RSQ", "aa", Number(|args| paired(args, |m| m.xy.squared() / (m.xx * m.yy)))),
     ("SLOPE", "aa", Number(|args| paired(args, |m| m.xy / m.xx))),
     ("INTERCEPT", "aa", Number(|args| paired(args, |m| m.mean_y - m.xy / m.xx * m.mean_x))),
-    ("SMALL", "rv", Number(|args| Sorted::new(args, &args.items[..1]).at(args.number(1).ceiling()))),
-    ("LARGE", "rv", Number(large)),
-    ("MEDIAN", "r*r", Number(median)),
-    ("RANK RANK.EQ", "vr|v", Number(rank)),
+    ("SMALL", "sv", Number(|args| Sorted::new(args, &args.items[..1]).at(args.number(1).ceiling()))),
+    ("LARGE", "sv", Number(large)),
+    ("MEDIAN", "s*s", Number(median)),
+    ("RANK RANK.EQ", "vs|v", Number(rank)),
 ];
 
 /// One tally per item of the operands that may be a number.
@@ -140,19 +140,21 @@ impl<'a> Sorted<'a> {
     }
 }
 
-/// Batcher's sorting network, which needs only `MIN` and `MAX`.
-fn merge_exchange(values: &mut [Term]) {
-    let count = values.len();
-    for run in (0..).map(|power| 1usize << power).take_while(|&run| run < count) {
-        for gap in (0..=run.ilog2()).rev().map(|power| 1usize << power) {
-            let starts = (gap % run..count - gap).step_by(2 * gap);
-            for low in starts.flat_map(|start| start..(start + gap).min(count - gap)) {
-                if low / (2 * run) == (low + gap) / (2 * run) {
-                    (values[low], values[low + gap]) =
-                        (values[low].min(values[low + gap]), values[low].max(values[low + gap]));
-                }
-            }
-        }
+/// Batcher's sorting network: the pairs of positions to put in order, one after another.
+pub fn comparators(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    let runs = (0..).map(|power| 1usize << power).take_while(move |&run| run < count);
+    let rounds = runs.flat_map(|run| (0..=run.ilog2()).rev().map(move |power| (run, 1usize << power)));
+    rounds.flat_map(move |(run, gap)| {
+        let starts = (gap % run..count - gap).step_by(2 * gap);
+        let lows = starts.flat_map(move |start| start..(start + gap).min(count - gap));
+        lows.map(move |low| (low, low + gap)).filter(move |(low, high)| low / (2 * run) == high / (2 * run))
+    })
+}
+
+/// Sorts with only `MIN` and `MAX`.
+pub fn merge_exchange(values: &mut [Term]) {
+    for (low, high) in comparators(values.len()) {
+        (values[low], values[high]) = (values[low].min(values[high]), values[low].max(values[high]));
     }
 }
 

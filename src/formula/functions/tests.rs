@@ -4,9 +4,11 @@ use super::*;
 use crate::formula::testing::{at, workbook};
 use crate::formula::{Contents, Engine, Formulas, Scalar, general_format};
 use crate::graph::{Range, Sampling};
-use crate::workbook::Value;
+use crate::workbook::{Value, Workbook};
 
 const CASES: &str = include_str!("cases.txt");
+
+const SHEETS_CASES: &str = include_str!("sheets_cases.txt");
 
 const DATA: [(&str, &str); 11] = [
     ("A1", "10"),
@@ -32,21 +34,44 @@ fn spelled(value: &Value) -> String {
     }
 }
 
+/// The data and a formula in H2, as Excel saves it or as Sheets exports it.
+fn book_with(more: &[(&str, &str)], formula: &str, from_sheets: bool) -> Workbook {
+    let wrapped = format!("=IFERROR(__xludf.DUMMYFUNCTION(\"{}\"),0)", formula.replace('"', "\"\""));
+    let typed = if from_sheets { wrapped } else { format!("={formula}") };
+    Workbook { from_sheets, ..workbook(&[&DATA[..], more, &[("H2", &typed)]].concat()) }
+}
+
+fn wrong_cases(cases: &str, from_sheets: bool) -> Vec<String> {
+    let wrong = cases.lines().filter_map(|line| {
+        let (formula, expected) = line.rsplit_once(" = ").unwrap();
+        let is_array = expected.starts_with('{');
+        let formula = if is_array { format!("ARRAYTOTEXT({formula},1)") } else { formula.into() };
+        let expected = if is_array { format!("\"{expected}\"") } else { expected.into() };
+        let book = book_with(&[], &formula, from_sheets);
+        let value = Engine::new(&Formulas::new(&book), &Contents::new()).value(at("H2")).map(|value| spelled(&value));
+        (value.as_ref() != Ok(&expected)).then(|| format!("{line}, not {value:?}"))
+    });
+    wrong.collect()
+}
+
 #[test]
 fn formulas_give_what_excel_gives() {
-    let wrong = CASES.lines().filter_map(|line| {
-        let (formula, expected) = line.rsplit_once(" = ").unwrap();
-        let book = workbook(&[&DATA[..], &[("H2", &format!("={formula}"))]].concat());
-        let value = Engine::new(&Formulas::new(&book), &Contents::new()).value(at("H2")).map(|value| spelled(&value));
-        (value.as_deref() != Ok(expected)).then(|| format!("{line}, not {value:?}"))
-    });
-    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(wrong_cases(CASES, false), [""; 0]);
+}
+
+#[test]
+fn exported_formulas_give_what_sheets_gives() {
+    assert_eq!(wrong_cases(SHEETS_CASES, true), [""; 0]);
 }
 
 #[test]
 fn every_function_has_a_case() {
     let names = CATEGORIES.iter().flat_map(|(_, entries)| *entries).flat_map(|(names, ..)| names.split(' '));
-    assert_eq!(names.filter(|name| !CASES.contains(&format!("{name}("))).collect::<Vec<_>>(), [""; 0]);
+    let has_case = |name: &str| {
+        let cases = if shown_name(name) == name { CASES } else { SHEETS_CASES };
+        cases.contains(&format!("{}(", shown_name(name)))
+    };
+    assert_eq!(names.filter(|name| !has_case(name)).collect::<Vec<_>>(), [""; 0]);
 }
 
 /// E1 and E2 are the unknowns. F1:F4 mix numbers, text, logicals and errors as they change.
@@ -135,6 +160,71 @@ const ON_UNKNOWNS: &[&str] = &[
     "SUBTOTAL(4,F1:F3)",
     "AGGREGATE(9,6,F1:F4)",
     "IF(E1>0,F3&\"x\",F2)=\"5X\"",
+    "SUM(FILTER(F1:F4,A1:A4>E1*10))",
+    "MIN(FILTER(A1:A4,A1:A4<>E1*10))",
+    "COUNT(UNIQUE(F1:F4))",
+    "ROWS(FILTER(A1:A4,A1:A4>E1*10))",
+    "INDEX(FILTER(B1:B4,A1:A4>E1*10),MAX(1,E2))",
+    "INDEX(FILTER(A1:B4,A1:A4>E1*10),E2)",
+    "INDEX(TRANSPOSE(FILTER(A1:B4,A1:A4>E1*10)),2,2)",
+    "SUMPRODUCT(FILTER(A1:A4,A1:A4>E1*10),FILTER(F1:F4,A1:A4>E1*10))",
+    "SUMPRODUCT(FILTER(A1:A4,A1:A4>E1*10),2)",
+    "MEDIAN(FILTER(A1:A4,A1:A4<>E1*10))",
+    "MATCH(30,FILTER(A1:A4,A1:A4>E1*10),0)",
+    "SUM(SWITCH(E1,1,A1:A4,2,C1:C3))",
+    "SUM(IFS(E1>2,A1:A2,E2>0,F1:F3))",
+    "DSUM(A1:B4,1,VSTACK(10,\">\"&E1*10))",
+    "DGET(A1:B4,1,VSTACK(\"red\",F2))",
+    "CONVERT(F3,\"C\",\"F\")",
+    "XMATCH(F2,B1:B4,3)",
+    "XMATCH(F3*4,A1:A4,-1,2)",
+    "XMATCH(F3,F1:F4,1)",
+    "ROUND(FV(E1/10,E2,1),9)",
+];
+
+const ARRAYS_ON_UNKNOWNS: &[&str] = &[
+    "FILTER(A1:B4,A1:A4>E1*10)",
+    "FILTER(F1:F4,A1:A4>E1*10,\"none\")",
+    "FILTER(A1:A4,F1:F4)",
+    "FILTER({1,2,3},{1,2,3}<>E1)*2",
+    "FILTER(A1:A4,E1)",
+    "FILTER(FILTER(A1:A4,A1:A4>E1*10),FILTER(A1:A4,A1:A4>E1*10)<E2*10)",
+    "FILTER(FILTER(A1:B4,A1:A4>E1*10),{0,1})",
+    "TRANSPOSE(FILTER(A1:B4,A1:A4<>E1*10))",
+    "FILTER(A1:A4,A1:A4>E1*10)+{1;2}",
+    "UNIQUE(F1:F4)",
+    "UNIQUE(VSTACK(E1,E2,2),,TRUE)",
+    "UNIQUE(FILTER(B1:B4,A1:A4>E1*10))",
+    "UNIQUE(VSTACK(F3&\"\",E2&\"\",\"5\"))",
+    "SORT(F1:F4,,-1)",
+    "SORT(VSTACK(E1,E2,1,F3))",
+    "SORT(HSTACK(A1:A4,F1:F4),2)",
+    "SORT(FILTER(VSTACK(E1,2,E2),{1;2;3}<>E1),,-1)",
+    "SORT(VSTACK(F3&\"\",E2&\"x\",3,C2),,-1)",
+    "SORTBY(B1:B3,VSTACK(E1,E2,1),-1)",
+    "SORT(FILTER(B1:B4,A1:A4>E1*10))",
+    "TAKE(SORT(FILTER(F1:F3,A1:A3<>E2*10)),2)",
+    "DROP(A1:A4,E1)",
+    "TOROW(F1:F4,2)",
+    "SEQUENCE(MIN(E1,5),,E2)",
+    "CHOOSEROWS(A1:B4,E1,E2)",
+    "WRAPROWS(F1:F4,MIN(E1,5))",
+    "TRIMRANGE(IF(A1:A4>E1*10,A1:A4,C2))",
+    "TEXTSPLIT(F2,\"e\")",
+    "SCAN(E1,F1:F3,LAMBDA(all,x,IF(ISNUMBER(x),all+x,all)))",
+    "REDUCE(0,E1:E2,LAMBDA(all,x,IF(x>1,VSTACK(all,x),all)))",
+    "MAP(FILTER(A1:A4,A1:A4>E1*10),LAMBDA(x,x+E2))",
+];
+
+const SHEETS_ON_UNKNOWNS: &[&str] = &[
+    "SORTN(F1:F4,2,1)",
+    "SORTN(VSTACK(E1,E2,1,1),E2,2)",
+    "SORTN({E1,1;E2,2;1,3},2,3,1,FALSE)",
+    "SORT(FILTER(A1:B4,A1:A4>E1*10,F1:F4),2,E2>0)",
+    "COUNTUNIQUE(F1:F4,E1)",
+    "SPLIT(F2,\"e\")",
+    "AVERAGE.WEIGHTED(A1:A2,E1:E2)",
+    "JOIN(\"-\",FILTER(B1:B4,A1:A4>E1*10))",
 ];
 
 /// The value that a scalar has at a point.
@@ -149,8 +239,11 @@ fn value_at(engine: &Engine, scalar: &Scalar, point: &[f64]) -> String {
 
 #[test]
 fn a_compiled_formula_agrees_with_recalculation_everywhere() {
-    for formula in ON_UNKNOWNS {
-        let book = workbook(&[&DATA[..], &MIXED, &[("H2", &format!("={formula}"))]].concat());
+    let as_text = |formula| format!("ARRAYTOTEXT({formula},1)");
+    let of_excel = ON_UNKNOWNS.iter().map(|formula| formula.to_string()).chain(ARRAYS_ON_UNKNOWNS.iter().map(as_text));
+    let of_sheets = SHEETS_ON_UNKNOWNS.iter().map(|formula| (as_text(formula), true));
+    for (formula, from_sheets) in of_excel.map(|formula| (formula, false)).chain(of_sheets) {
+        let book = book_with(&MIXED, &formula, from_sheets);
         let formulas = Formulas::new(&book);
         for range in [Range::new(-2.0, 5.0, true), Range::new(-2.0, 5.0, false), Range::new(-2.0, f64::INFINITY, true)]
         {
@@ -181,11 +274,13 @@ fn the_manual_lists_exactly_the_functions() {
     for functions in [symbolic.collect::<Vec<_>>(), plain.collect()] {
         let mut table = String::from("|---|---|\n");
         for category in functions.chunk_by(|a, b| a.0 == b.0) {
-            let mut names: Vec<&str> = category.iter().flat_map(|(_, names)| names.split(' ')).collect();
+            let mut names: Vec<&str> =
+                category.iter().flat_map(|(_, names)| names.split(' ').map(shown_name)).collect();
             names.sort_unstable();
             writeln!(table, "| {} | {} |", category[0].0, names.join(" ")).unwrap();
         }
         assert!(manual.contains(&format!("{table}\n")), "docs/functions.md should have this table:\n{table}");
     }
-    assert!(manual.contains(&format!("{} functions", BY_NAME.len())), "there are {} functions", BY_NAME.len());
+    let count = BY_NAME.keys().map(|name| shown_name(name)).collect::<std::collections::BTreeSet<_>>().len();
+    assert!(manual.contains(&format!("{count} functions")), "there are {count} functions");
 }

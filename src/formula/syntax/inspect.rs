@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Expression, Formulas, Operator, Tree};
 use crate::formula::fault::Fault;
+use crate::formula::functions;
 use crate::workbook::{Area, CellId, FormulaKind, Value};
 
 /// The cells whose values a formula may read.
@@ -24,6 +25,12 @@ impl Formulas<'_> {
             let areas = vec![Area { top, bottom: top, left, ..area }, Area { left, right: left, ..area }];
             return Ok(References { areas, dynamic: false });
         }
+        if self.workbook.formula(cell).is_some_and(|formula| formula.kind == FormulaKind::Spilled) {
+            return Ok(References {
+                areas: self.spill_at(cell).map(|spill| spill.anchor().into()).into_iter().collect(),
+                dynamic: false,
+            });
+        }
         self.tree(cell).map_or(Ok(References::default()), |(tree, here)| Ok(self.references_in(tree?, here)))
     }
 
@@ -31,15 +38,21 @@ impl Formulas<'_> {
         self.references_in(&expression.tree, expression.here)
     }
 
-    fn references_in(&self, tree: &Tree, here: CellId) -> References {
+    fn references_in<'t>(&'t self, tree: &'t Tree, here: CellId) -> References {
         let (mut found, mut open, mut names) = (References::default(), vec![tree], Vec::new());
+        let mut definition = |name: &'t str, sheet: Option<u32>| {
+            if names.contains(&(name, sheet)) {
+                return None;
+            }
+            names.push((name, sheet));
+            self.named(name, sheet.unwrap_or(here.sheet))?.as_ref().ok()
+        };
         while let Some(tree) = open.pop() {
             match tree {
                 Tree::Reference(reference) => found.areas.extend(reference.areas(here)),
-                Tree::Name(name, sheet) if !names.contains(&(name, sheet)) => {
-                    names.push((name, sheet));
-                    open.extend(self.named(name, sheet.unwrap_or(here.sheet)).and_then(|tree| tree.as_ref().ok()));
-                }
+                Tree::Name(name, sheet) => open.extend(definition(name, *sheet)),
+                Tree::Lambda(lambda) => open.push(&lambda.body),
+                Tree::Invoke(function, arguments) => open.extend(arguments.iter().rev().chain([&**function])),
                 Tree::Negate(inner) => open.push(inner),
                 Tree::Chain(first, rest) => {
                     found.dynamic |= rest.iter().any(|(operator, _)| *operator == Operator::Span);
@@ -51,6 +64,9 @@ impl Formulas<'_> {
                             && matches!(arguments.first(), Some(Tree::Reference(_)));
                     found.dynamic |=
                         matches!(&**name, "OFFSET" | "INDIRECT") || stretches_its_range(name, arguments, here);
+                    if functions::named(name).is_none() {
+                        open.extend(definition(name, None));
+                    }
                     open.extend(arguments.iter().skip(usize::from(position_only)).rev());
                 }
                 _ => {}
@@ -77,7 +93,7 @@ impl Formulas<'_> {
         outcomes(tree).into_iter().all(|outcome| match outcome {
             Tree::Literal(value) => matches!(value, Value::Bool(_)),
             Tree::Chain(_, rest) => matches!(rest.last(), Some((Operator::Compare(_), _))),
-            Tree::Call(name, _) => crate::formula::functions::gives_logical(name),
+            Tree::Call(name, _) => functions::gives_logical(name),
             _ => false,
         })
     }

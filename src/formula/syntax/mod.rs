@@ -1,7 +1,10 @@
 //! A workbook's formulas as trees, each parsed when it is first needed.
 
+mod extent;
 mod inspect;
 mod parse;
+mod respell;
+mod spills;
 mod structured;
 mod tree;
 
@@ -9,7 +12,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-pub use tree::{Comparison, Expression, Operator, Tree};
+pub use spills::Spill;
+pub use tree::{Comparison, Expression, Lambda, Operator, Tree};
 
 use super::fault::{Fault, FaultKind};
 use crate::formula::Clock;
@@ -26,6 +30,7 @@ pub struct Formulas<'a> {
     /// By scope and name in capitals: the text, and its tree.
     names: FxHashMap<(Option<u32>, String), (&'a str, Parsed)>,
     widths: Vec<OnceLock<u32>>,
+    spills: Vec<OnceLock<spills::Spills>>,
 }
 
 impl<'a> Formulas<'a> {
@@ -43,6 +48,7 @@ impl<'a> Formulas<'a> {
             clock: None,
             cells: workbook.sheets.iter().map(|sheet| unparsed(sheet.formulas.len())).collect(),
             names: tables.chain(names).collect(),
+            spills: workbook.sheets.iter().map(|_| OnceLock::new()).collect(),
             widths: vec![OnceLock::new(); workbook.sheets.len()],
         }
     }
@@ -59,6 +65,9 @@ impl<'a> Formulas<'a> {
         let formula = self.workbook.sheet(cell.sheet).formulas.get(index)?;
         let parsed = self.cells[cell.sheet as usize][index].get_or_init(|| match formula.kind {
             FormulaKind::DataTable(_) => Err(FaultKind::Unsupported("a what-if data table".into())),
+            FormulaKind::Spilled => {
+                Err(FaultKind::Unsupported("the result of a Google Sheets formula that is gone".into()))
+            }
             _ => parse::parse(&formula.text, formula.anchor, self.workbook),
         });
         let here = if formula.kind == FormulaKind::Plain { cell } else { formula.anchor };
@@ -69,6 +78,10 @@ impl<'a> Formulas<'a> {
     pub(super) fn named(&self, name: &str, sheet: u32) -> Option<&Result<Tree, FaultKind>> {
         let (text, parsed) = [Some(sheet), None].into_iter().find_map(|scope| self.names.get(&(scope, name.into())))?;
         Some(parsed.get_or_init(|| parse::parse(text, CellId::new(sheet, 0, 0), self.workbook)))
+    }
+
+    pub(super) fn defines(&self, name: &str, sheet: u32) -> bool {
+        self.named(name, sheet).is_some()
     }
 
     /// The last row and the last column in use.

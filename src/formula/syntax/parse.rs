@@ -1,14 +1,17 @@
 //! From text to [`Tree`].
 
+use std::sync::Arc;
+
 use formualizer_parse::parser::ReferenceType;
 use formualizer_parse::{
     ASTNode, ASTNodeType, BinaryOperator, ExcelErrorKind, LiteralValue, Parser, ParserLimits, UnaryOperator,
 };
 
-use super::structured;
-use super::tree::{Comparison, Line, Operator, Reference, Tree};
+use super::tree::{Comparison, Lambda, Line, Operator, Reference, Tree};
+use super::{respell, structured};
 use crate::formula::fault::{DEEPEST_NESTING, FaultKind};
-use crate::workbook::{CellId, ErrorKind, MAX_COLUMNS, MAX_ROWS, Value, Workbook};
+use crate::formula::functions;
+use crate::workbook::{CellId, ErrorKind, MAX_COLUMNS, MAX_ROWS, Value, Workbook, Wrapper};
 
 /// Excel's longest formula has 8,192 characters, so at most half as many terms in a row.
 const TALLEST_TREE: usize = 4200;
@@ -18,7 +21,9 @@ const LARGE_STACK: usize = 48 << 20;
 
 /// Parses a formula written for the cell `anchor`.
 pub fn parse(text: &str, anchor: CellId, workbook: &Workbook) -> Result<Tree, FaultKind> {
-    let reader = Reader { anchor, workbook };
+    let wrapper = Wrapper::parse(text);
+    let text = wrapper.as_ref().map_or(text, |wrapper| &wrapper.formula);
+    let reader = Reader { anchor, workbook, is_wrapped: wrapper.is_some() };
     if text.len() <= LONGEST_ON_ANY_STACK {
         return reader.parse(text);
     }
@@ -46,6 +51,8 @@ fn nesting(text: &str) -> usize {
 struct Reader<'a> {
     anchor: CellId,
     workbook: &'a Workbook,
+    /// Whether the text is in the words of Sheets, which has its own FILTER and SORT.
+    is_wrapped: bool,
 }
 
 impl Reader<'_> {
@@ -54,8 +61,8 @@ impl Reader<'_> {
             return Err(FaultKind::TooDeep);
         }
         let limits = ParserLimits::default().with_ast_height(TALLEST_TREE).with_pratt_frames(4 * DEEPEST_NESTING);
-        let text = text.trim();
-        match Parser::builder().limits(limits).parse(format!("={}", text.strip_prefix('=').unwrap_or(text))) {
+        let text = respell::for_the_parser(text.trim(), self.workbook.from_sheets);
+        match Parser::builder().limits(limits).parse(format!("={}", text.strip_prefix('=').unwrap_or(&text))) {
             Ok(node) => self.tree(&node, 0),
             Err(error) if error.message.contains("limit exceeded") => Err(FaultKind::TooDeep),
             Err(error) => Err(FaultKind::Syntax(match error.position {
@@ -73,6 +80,9 @@ impl Reader<'_> {
         let inner = |node| self.tree(node, depth + 1);
         Ok(match &node.node_type {
             ASTNodeType::Omitted => Tree::Omitted,
+            ASTNodeType::Literal(literal) if value(literal) == ErrorKind::Ref.into() => {
+                Tree::Broken(FaultKind::Missing("cells that were deleted (#REF!)".into()), ErrorKind::Ref)
+            }
             ASTNodeType::Literal(literal) => Tree::Literal(value(literal)),
             ASTNodeType::Reference { reference, .. } => self.reference(reference),
             ASTNodeType::UnaryOp { op, expr } => match op {
@@ -95,11 +105,11 @@ impl Reader<'_> {
                 Tree::Chain(inner(first)?.into(), rest)
             }
             ASTNodeType::Function { name, args } => {
-                let name = name.to_uppercase();
-                let name = name.trim_start_matches("_XLFN.").trim_start_matches("_XLWS.");
-                Tree::Call(name.into(), args.iter().map(inner).collect::<Result<_, _>>()?)
+                self.call(name, args.iter().map(inner).collect::<Result<_, _>>()?)?
             }
-            ASTNodeType::Call { .. } => Tree::Unusable(FaultKind::Unsupported("LAMBDA".into())),
+            ASTNodeType::Call { callee, args } => {
+                Tree::Invoke(inner(callee)?.into(), args.iter().map(inner).collect::<Result<_, _>>()?)
+            }
             ASTNodeType::Array(rows) => array(rows)?,
         })
     }
@@ -150,12 +160,16 @@ impl Reader<'_> {
             Some(None) if sheets.is_some_and(|(name, _)| name.contains('[')) => {
                 return Tree::Unusable(FaultKind::ExternalLink);
             }
-            Some(None) => return Tree::Literal(ErrorKind::Ref.into()),
+            Some(None) => {
+                let names = sheets.into_iter().flat_map(|(first, last)| [first, last]);
+                let missing = names.into_iter().find(|name| self.workbook.sheet_named(name).is_none());
+                return missing_sheet(missing.map_or("", String::as_str));
+            }
             found => found.flatten().map(|(a, b)| (a.min(b), a.max(b))),
         };
         match lines(rows, self.anchor.row, MAX_ROWS).zip(lines(columns, self.anchor.column, MAX_COLUMNS)) {
             Some((rows, columns)) => Tree::Reference(Reference { sheets, rows, columns }),
-            None => Tree::Literal(ErrorKind::Name.into()),
+            None => Tree::Broken(FaultKind::Missing("cells beyond the edge of the sheet".into()), ErrorKind::Name),
         }
     }
 
@@ -165,9 +179,53 @@ impl Reader<'_> {
         if sheet.contains('[') && sheet != "[0]" {
             return Tree::Unusable(FaultKind::ExternalLink);
         }
-        let sheet = self.workbook.sheet_named(&sheet.trim_matches('\'').replace("''", "'"));
-        Tree::Name(name.to_uppercase().into(), sheet)
+        let sheet = sheet.trim_matches('\'').replace("''", "'");
+        let index = self.workbook.sheet_named(&sheet);
+        let is_own_workbook = sheet.is_empty() || sheet == "[0]" || sheet.to_lowercase().contains(".xls");
+        if index.is_none() && !is_own_workbook {
+            return missing_sheet(&sheet);
+        }
+        Tree::Name(name.to_uppercase().into(), index)
     }
+
+    fn call(&self, written: &str, mut arguments: Vec<Tree>) -> Result<Tree, FaultKind> {
+        let (written, from_sheets) = (written.to_uppercase(), self.workbook.from_sheets);
+        let mut name = written.trim_start_matches("_XLFN.").trim_start_matches("_XLWS.");
+        if from_sheets {
+            name = name.trim_start_matches("_XLUDF.");
+        }
+        match (name, arguments.len()) {
+            ("LAMBDA", _) if let Some(lambda) = lambda(&mut arguments) => return Ok(Tree::Lambda(Arc::new(lambda))),
+            ("IFERROR" | "IFNA", 1) if from_sheets => arguments.push(Tree::Literal(Value::Blank)),
+            // The references in its text cannot be seen, so its saved value must not stand in.
+            ("__XLUDF.DUMMYFUNCTION", _) => {
+                return Err(FaultKind::Syntax("a formula of Google Sheets was changed after it was exported".into()));
+            }
+            _ => {}
+        }
+        let in_sheets = functions::name_in_sheets(name);
+        let is_sheets_own = from_sheets
+            && functions::named(&in_sheets).is_some()
+            && (self.is_wrapped || functions::named(name).is_none());
+        Ok(Tree::Call(if is_sheets_own { in_sheets.into() } else { name.into() }, arguments))
+    }
+}
+
+fn missing_sheet(name: &str) -> Tree {
+    Tree::Broken(FaultKind::Missing(format!("the sheet \"{name}\", which does not exist").into()), ErrorKind::Ref)
+}
+
+/// Takes the arguments of `LAMBDA`, if they are names and then a result.
+fn lambda(arguments: &mut Vec<Tree>) -> Option<Lambda> {
+    /// Marks an optional parameter where it is declared, but not where it is used.
+    const OPTIONAL: &str = "_XLOP.";
+    let name = |tree: &Tree| if let Tree::Name(name, None) = tree { Some(name.to_string()) } else { None };
+    let names: Vec<String> = arguments.split_last()?.1.iter().map(name).collect::<Option<_>>()?;
+    Some(Lambda {
+        required: names.iter().take_while(|name| !name.starts_with(OPTIONAL)).count(),
+        parameters: names.iter().map(|name| name.replace(OPTIONAL, "_XLPM.").into()).collect(),
+        body: arguments.pop()?,
+    })
 }
 
 /// Two rows or columns counted from 1, each absent in a whole column or row, and whether each has a `$`.

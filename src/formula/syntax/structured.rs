@@ -3,6 +3,7 @@
 use formualizer_parse::parser::{SpecialItem, TableReference, TableRowSpecifier, TableSpecifier};
 
 use super::tree::{Line, Reference, Tree};
+use crate::formula::fault::FaultKind;
 use crate::workbook::{CellId, ErrorKind, Table, Workbook, same_name};
 
 /// The plain reference that a structured one stands for.
@@ -12,7 +13,8 @@ pub fn resolve(reference: &TableReference, anchor: CellId, workbook: &Workbook) 
         name => same_name(&table.name, name),
     };
     let found = workbook.tables.iter().find(meant).and_then(|table| part_of(table, reference.specifier.as_ref()));
-    found.map_or(Tree::Literal(ErrorKind::Ref.into()), Tree::Reference)
+    let missing = || FaultKind::Missing(format!("a part of the table {} that does not exist", reference.name).into());
+    found.map_or_else(|| Tree::Broken(missing(), ErrorKind::Ref), Tree::Reference)
 }
 
 /// Without a specifier, the table's data.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::formula::fault::FaultKind;
-use crate::workbook::{Area, CellId, MAX_COLUMNS, MAX_ROWS, Value};
+use crate::workbook::{Area, CellId, ErrorKind, MAX_COLUMNS, MAX_ROWS, Value};
 
 #[derive(Debug)]
 pub enum Tree {
@@ -19,8 +19,22 @@ pub enum Tree {
     Chain(Box<Tree>, Vec<(Operator, Tree)>),
     /// The name is in capitals, without `_xlfn.`.
     Call(Box<str>, Vec<Tree>),
+    Lambda(Arc<Lambda>),
+    /// A call of whatever function the first tree gives.
+    Invoke(Box<Tree>, Vec<Tree>),
     /// A fault only if it is evaluated.
     Unusable(FaultKind),
+    /// A reference to something that is missing, and the error that Excel gives for it.
+    Broken(FaultKind, ErrorKind),
+}
+
+#[derive(Debug)]
+pub struct Lambda {
+    /// In capitals.
+    pub parameters: Vec<Arc<str>>,
+    /// How many of them a call must give.
+    pub required: usize,
+    pub body: Tree,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

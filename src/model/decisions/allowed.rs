@@ -142,6 +142,15 @@ impl Allowed {
             None => 0.0,
         };
         let stated = format!("no {} lies from {low} to {high}", if self.is_whole() { "whole number" } else { "value" });
+        if let (None, false, Some(step)) = (self.step, self.is_whole(), engine.formulas.displayed_step(self.cell)) {
+            // The cell can hold nothing finer than it shows.
+            return Ok(Domain::Numbers {
+                low: step * whole_above(low / step) + 0.0,
+                high,
+                whole: false,
+                step: Some(step),
+            });
+        }
         // Steps count from the first limit, which is the label's.
         if let (Some(step), Some(&origin)) = (self.step, lows.first().filter(|&&origin| origin.is_finite())) {
             low = origin + step * whole_above((low - origin) / step);

@@ -2,6 +2,7 @@
 
 mod constraints;
 mod names;
+mod open_solver;
 mod versus;
 
 use rustc_hash::FxHashMap;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::open_solver::{self, Texts};
 use crate::model::comparison::split_at_commas;
 use crate::model::decisions::as_number;
 use crate::model::reading::{DELETED, Reading};
@@ -11,8 +12,9 @@ use crate::workbook::{Area, CellId, Workbook};
 pub struct SavedNames<'a> {
     pub sheet: u32,
     sheet_name: &'a str,
-    /// By what follows `solver_`, in lower case.
-    texts: BTreeMap<String, &'a str>,
+    texts: Texts,
+    /// Where it was set up.
+    dialog: &'static str,
 }
 
 impl<'a> SavedNames<'a> {
@@ -25,13 +27,17 @@ impl<'a> SavedNames<'a> {
             if let (Some(sheet), Some(key), true) =
                 (name.scope, name.name.to_lowercase().strip_prefix("solver_"), is_filled)
             {
-                sheets.entry(sheet).or_default().insert(key.to_owned(), text);
+                sheets.entry(sheet).or_default().insert(key.to_owned(), text.to_owned());
             }
         }
-        let with_model = sheets.into_iter().filter(|(_, texts)| texts.contains_key("adj"));
-        let named =
-            |(sheet, texts)| Some(Self { sheet, sheet_name: &workbook.sheets.get(sheet as usize)?.name, texts });
-        with_model.filter_map(named).collect()
+        let in_sidebar = open_solver::models(workbook).into_iter().map(|model| (model, "OpenSolver's sidebar"));
+        let in_names = sheets.into_iter().map(|model| (model, "Excel's Solver dialog"));
+        let named = |((sheet, texts), dialog): ((u32, Texts), _)| {
+            let names = Self { sheet, sheet_name: &workbook.sheets.get(sheet as usize)?.name, texts, dialog };
+            names.has("adj").then_some((sheet, names))
+        };
+        // Where a sheet has both, the names win.
+        in_sidebar.chain(in_names).filter_map(named).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -48,9 +54,10 @@ impl<'a> SavedNames<'a> {
         let text = self.texts.get(key).map(|text| format!(" = {text}")).unwrap_or_default();
         ModelError(format!(
             "The Solver model saved on sheet {} has a fault in its {part} (solver_{key}{text}): {}. \
-             Correct it in Excel's Solver dialog, or pass --from colours.",
+             Correct it in {}, or pass --from colours.",
             self.sheet_name,
-            reason.trim_end_matches('.')
+            reason.trim_end_matches('.'),
+            self.dialog
         ))
     }
 

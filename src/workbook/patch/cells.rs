@@ -5,16 +5,24 @@ use std::collections::BTreeMap;
 use super::WriteError;
 use super::splice::{Splice, prefixed};
 use crate::workbook::package::{Damage, Element, grid, strings};
-use crate::workbook::{Area, CellId, Value};
+use crate::workbook::{Area, CellId, Value, Wrapper};
 
 /// Excel refuses a file with more UTF-16 units than this in a cell.
 const LONGEST_TEXT: usize = 32_767;
+/// Sheets exports ten digits of a number.
+const EXPORTED_PRECISION: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
 pub enum Content<'a> {
     Constant(&'a Value),
     /// What a formula gives. `Blank` stores none.
     Result(&'a Value),
+    /// What a spill's formula gives, now that it covers this area.
+    Resized(&'a Value, Area),
+    /// Part of a wrapped formula's result, in a cell that was empty.
+    Spilled(&'a Value),
+    /// Nothing, where a spill was.
+    Vacated,
 }
 
 type Change<'a> = (CellId, Content<'a>);
@@ -116,7 +124,8 @@ impl Writer<'_, '_> {
     fn new_cells(&mut self, changes: &[Change<'_>], row_style: Option<usize>) -> String {
         let mut markup = String::new();
         for (id, content) in changes {
-            let (kind, inside) = stored_form(*content);
+            let (kind, value) = stored_form(*content);
+            let inside = new_formula(*content).unwrap_or_default() + &value;
             if inside.is_empty() {
                 continue;
             }
@@ -139,13 +148,59 @@ fn change_cell(splice: &mut Splice<'_>, cell: Element<'_>, content: Content<'_>)
     }
     // It points to details of the old value, such as the cause of a #SPILL!.
     splice.remove_attribute(cell, "vm");
-    let formula = cell.child("f").map_or("", Element::markup);
-    splice.set_inside(cell, formula.to_owned() + &prefixed(cell, &inside));
+    let formula = match new_formula(content) {
+        Some(formula) => prefixed(cell, &formula),
+        None => cell.child("f").map(|formula| kept_formula(formula, content)).unwrap_or_default(),
+    };
+    splice.set_inside(cell, formula + &prefixed(cell, &inside));
+}
+
+fn new_formula(content: Content<'_>) -> Option<String> {
+    match content {
+        Content::Spilled(value) => Some(format!("<f>{}</f>", strings::encode(&Wrapper::spilled(value)))),
+        _ => None,
+    }
+}
+
+/// The markup of a cell's formula, with what it says about its result brought up to date.
+fn kept_formula(formula: Element<'_>, content: Content<'_>) -> String {
+    let mut splice = Splice::of_element(formula);
+    // Other cells may rely on the text of a shared formula.
+    if formula.attribute("t").as_deref() == Some("shared") {
+        return splice.finish();
+    }
+    if let Content::Resized(_, area) = content {
+        splice.set_attribute(formula, "ref", area.a1());
+    }
+    match content {
+        Content::Vacated => return String::new(),
+        Content::Result(value) | Content::Resized(value, _) if *value != Value::Blank => {
+            let text = strings::decode(formula.text().trim());
+            if let Some(wrapper) = Wrapper::parse(&text).filter(|wrapper| !is_same(&wrapper.last_value, value)) {
+                splice.set_inside(formula, strings::encode(&wrapper.with_last_value(value)));
+            }
+        }
+        _ => {}
+    }
+    splice.finish()
+}
+
+fn is_same(exported: &Value, value: &Value) -> bool {
+    match (exported, value) {
+        (Value::Number(a), Value::Number(b)) => (a - b).abs() <= EXPORTED_PRECISION * a.abs(),
+        (Value::Blank, Value::Text(text)) => text.is_empty(),
+        _ => exported == value,
+    }
 }
 
 /// The cell's `t` attribute, and what it holds after any formula.
 fn stored_form(content: Content<'_>) -> (Option<&'static str>, String) {
-    let (Content::Constant(value) | Content::Result(value)) = content;
+    let value = match content {
+        Content::Constant(value) | Content::Result(value) | Content::Resized(value, _) | Content::Spilled(value) => {
+            value
+        }
+        Content::Vacated => &Value::Blank,
+    };
     match (value, content) {
         (Value::Blank, _) => (None, String::new()),
         (Value::Number(number), _) if !number.is_finite() => stored_form(Content::Result(&Value::from(*number))),
@@ -155,10 +210,10 @@ fn stored_form(content: Content<'_>) -> (Option<&'static str>, String) {
         (Value::Number(number), _) => (None, format!("<v>{number:E}</v>")),
         (Value::Bool(truth), _) => (Some("b"), format!("<v>{}</v>", u8::from(*truth))),
         (Value::Error(kind), _) => (Some("e"), format!("<v>{}</v>", kind.text())),
-        (Value::Text(text), Content::Result(_)) => (Some("str"), text_element("v", text)),
         (Value::Text(text), Content::Constant(_)) => {
             (Some("inlineStr"), format!("<is>{}</is>", text_element("t", text)))
         }
+        (Value::Text(text), _) => (Some("str"), text_element("v", text)),
     }
 }
 

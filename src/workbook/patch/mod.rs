@@ -28,7 +28,7 @@ use styles::StyleMap;
 use tabs::Tabs;
 
 use super::package::{Damage, Document, Package, code_name, folder_and_file};
-use super::{CellId, Value};
+use super::{Area, CellId, Value};
 
 /// How the copy differs from the original.
 #[derive(Debug, Clone, Default)]
@@ -37,16 +37,36 @@ pub struct Edits {
     pub values: BTreeMap<CellId, Value>,
     /// New cached results of formulas, and of the other cells of an array. `None` drops the result.
     pub cached: BTreeMap<CellId, Option<Value>>,
+    /// What becomes of the cells of spills that change size. Each is in `cached` too.
+    pub spills: BTreeMap<CellId, SpillEdit>,
     /// An .xlsx file from rust_xlsxwriter whose only sheet is named [`super::REPORT_SHEET`]. It may have charts and
     /// conditional formats, but no tables, notes or images.
     pub report: Vec<u8>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SpillEdit {
+    /// The first cell of a spill that now covers this area.
+    Resized(Area),
+    /// A cell that a formula of Google Sheets has grown into.
+    Spilled,
+    Vacated,
 }
 
 impl Edits {
     fn on_sheet(&self, sheet: u32) -> BTreeMap<CellId, Content<'_>> {
         let cells = CellId::new(sheet, 0, 0)..CellId::new(sheet + 1, 0, 0);
         let results = self.cached.range(cells.clone());
-        let results = results.map(|(id, value)| (*id, Content::Result(value.as_ref().unwrap_or(&Value::Blank))));
+        let results = results.map(|(id, value)| {
+            let value = value.as_ref().unwrap_or(&Value::Blank);
+            let content = match self.spills.get(id) {
+                None => Content::Result(value),
+                Some(SpillEdit::Resized(area)) => Content::Resized(value, *area),
+                Some(SpillEdit::Spilled) => Content::Spilled(value),
+                Some(SpillEdit::Vacated) => Content::Vacated,
+            };
+            (*id, content)
+        });
         results.chain(self.values.range(cells).map(|(id, value)| (*id, Content::Constant(value)))).collect()
     }
 }
@@ -67,6 +87,7 @@ impl Package {
         };
         patcher.edit_sheets(edits)?;
         patcher.remove_earlier_report()?;
+        patcher.remove_stale_chain(edits);
         patcher.add_report(&Report::open(&edits.report, dialect)?, &workbook)?;
         patcher.update_properties()?;
         patcher.links.finish(&mut patcher.draft);
@@ -108,22 +129,28 @@ impl Patcher<'_> {
     }
 
     fn remove_earlier_report(&mut self) -> Result<(), Damage> {
-        let Package { archive, links, tabs, .. } = self.package;
+        let Package { archive, tabs, .. } = self.package;
         let Some(link) = self.package.earlier_report().and_then(|index| tabs[index].link.as_ref()) else {
             return Ok(());
         };
         report::remove_earlier(&mut self.draft, archive, &link.part)?;
         self.links.remove(&link.id);
-        // Excel rejects a calculation chain that lists a formula which is gone, and rebuilds one that is missing.
+        Ok(())
+    }
+
+    /// Excel rejects a calculation chain that lists a formula which is gone, and rebuilds one that is missing.
+    fn remove_stale_chain(&mut self, edits: &Edits) {
+        let Package { archive, links, .. } = self.package;
         let report_id = Some(self.tabs.report_id());
+        let spares_report = |list: Document| list.root().children().all(|cell| cell.parsed("i") != report_id);
         for chain in links.iter().filter(|link| link.kind == "calcChain") {
-            let spares_report = |list: Document| list.root().children().all(|cell| cell.parsed("i") != report_id);
-            if !archive.document(&chain.part).is_ok_and(spares_report) {
+            let lists_report =
+                self.package.earlier_report().is_some() && !archive.document(&chain.part).is_ok_and(spares_report);
+            if lists_report || !edits.spills.is_empty() {
                 self.draft.remove(&chain.part);
                 self.links.remove(&chain.id);
             }
         }
-        Ok(())
     }
 
     fn add_report(&mut self, report: &Report, workbook: &Document) -> Result<(), Damage> {

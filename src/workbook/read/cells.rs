@@ -31,6 +31,7 @@ impl<'a> CellReader<'a> {
         self.stream(index, part, &layout, sheet)?;
         sheet.line_fills = layout.line_fills(&mut self.budget)?;
         sheet.number_styles = layout.number_styles;
+        sheet.last_row = layout.last_row;
         sheet.hidden_rows = layout.hidden_rows;
         update(sheet, layout.cell_fills.into_iter(), |cell, fill| cell.fill = Some(fill));
         self.add_arrays(layout.formulas, sheet)?;
@@ -83,8 +84,8 @@ impl<'a> CellReader<'a> {
         let mut areas = Vec::new();
         for formula in formulas {
             let area = match formula.kind {
-                FormulaKind::Array(area) | FormulaKind::DataTable(area) => area,
-                FormulaKind::Plain => Area::from(formula.anchor),
+                FormulaKind::Array(area) | FormulaKind::Spill(area) | FormulaKind::DataTable(area) => area,
+                _ => Area::from(formula.anchor),
             };
             self.budget.spend(area.size() - 1)?;
             // calamine has given an array's text to its first cell, as a plain formula.

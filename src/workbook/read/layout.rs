@@ -13,6 +13,7 @@ pub struct Layout {
     pub cells_start: Option<usize>,
     pub cell_fills: Vec<(CellId, Rgb)>,
     pub number_styles: Vec<StyleRun>,
+    pub last_row: u32,
     pub hidden_rows: Vec<u32>,
     /// Arrays and data tables, and formulas in CDATA sections, whose text calamine drops.
     pub formulas: Vec<Formula>,
@@ -29,6 +30,7 @@ impl Layout {
         layout.cells_start = data.map(|data| data.span().start);
         let rows = data.into_iter().flat_map(grid::rows);
         for (index, row) in rows.filter(|(index, _)| *index < MAX_ROWS) {
+            layout.last_row = layout.last_row.max(index);
             if row.flag("hidden") {
                 layout.hidden_rows.push(index);
             }
@@ -65,7 +67,12 @@ impl Layout {
             let stated = formula.attribute("ref").and_then(|text| Area::parse(id.sheet, &text));
             stated.filter(|area| area.contains(id)).unwrap_or(id.into())
         };
+        // Cell metadata has no other use than to mark a dynamic array.
+        let is_dynamic = cell.parsed::<u32>("cm").is_some_and(|index| index > 0);
         let kind = match formula.attribute("t").as_deref() {
+            Some("array") if !formula.inside().is_empty() && is_dynamic && area().first() == id => {
+                FormulaKind::Spill(area())
+            }
             Some("array") if !formula.inside().is_empty() => FormulaKind::Array(area()),
             Some("dataTable") => FormulaKind::DataTable(area()),
             None | Some("normal") if formula.inside().contains("<![CDATA[") => FormulaKind::Plain,

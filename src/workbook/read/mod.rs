@@ -77,6 +77,9 @@ pub fn from_bytes(bytes: Vec<u8>) -> Result<(Workbook, Package), ReadError> {
         workbook.sheets.push(sheet);
     }
     workbook.from_sheets = sheets_export::is_export(&workbook, &package, document.root());
+    if workbook.from_sheets {
+        workbook.sheets.iter_mut().for_each(sheets_export::interpret);
+    }
     earlier_report::check_unused(&workbook, &package)?;
     Ok((workbook, package))
 }

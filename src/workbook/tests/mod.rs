@@ -42,7 +42,7 @@ impl Parts {
         }
         parts.with(
             WORKBOOK,
-            &format!(r#"<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><sheets>{list}</sheets></workbook>"#),
+            &format!(r#"<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><fileVersion/><sheets>{list}</sheets></workbook>"#),
         )
     }
 

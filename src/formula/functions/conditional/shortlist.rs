@@ -1,6 +1,6 @@
 //! `SUMIF` and its kin on long lists: an index picks out the few rows that can count, and only those are tested.
 
-use super::{Known, Tally};
+use super::{Known, Tally, Values};
 use crate::formula::algebra::{Scalar, Term};
 use crate::formula::engine::{Array, Frame, Operand, Piece, counts_around};
 use crate::workbook::Value;
@@ -10,13 +10,13 @@ use crate::workbook::Value;
 const LONG_LIST: usize = 256;
 
 /// Tests every row: takes the range to total, if any, and the pairs of a range and a criterion.
-pub type Scan<'s, 'a> = &'s dyn Fn(Option<&Operand>, &[Operand]) -> Tally<'a>;
+pub type Scan<'s, 'a> = &'s dyn Fn(Option<Values>, &[Operand]) -> Tally<'a>;
 
 /// What the scan would give for these arguments.
 pub fn tally<'a>(frame: &Frame<'a>, values: Option<&Operand>, pairs: &[Operand], scan: Scan<'_, 'a>) -> Tally<'a> {
     let is_aligned = |range: &Operand| matches!(range, Operand::Area(_)) && range.shape() == pairs[0].shape();
     if !pairs.len().is_multiple_of(2) || !pairs.iter().step_by(2).chain(values).all(is_aligned) {
-        return scan(values, pairs);
+        return scan_all(frame, values, pairs, scan);
     }
     if let (None, [range, criterion]) = (values, pairs)
         && let Some(count) = count_beyond(frame, range, &frame.scalar(criterion))
@@ -28,9 +28,27 @@ pub fn tally<'a>(frame: &Frame<'a>, values: Option<&Operand>, pairs: &[Operand],
         Some(rows) if frame.make_room(rows.len(), pairs.len()).is_ok() => {
             let cut = |range: &Operand| Array::build(rows.len(), 1, |row, _| frame.item_along(range, rows[row])).into();
             let pairs: Vec<Operand> = pairs.chunks(2).flat_map(|pair| [cut(&pair[0]), pair[1].clone()]).collect();
-            scan(values.map(cut).as_ref(), &pairs)
+            let at = |row: usize, _| values.map_or(Scalar::BLANK, |values| frame.item_along(values, rows[row]));
+            scan(values.map(|_| Values { shape: (rows.len(), 1), at: &at }), &pairs)
         }
-        _ => by_cases(frame, values, pairs, scan).unwrap_or_else(|| scan(values, pairs)),
+        _ => by_cases(frame, values, pairs, scan).unwrap_or_else(|| scan_all(frame, values, pairs, scan)),
+    }
+}
+
+fn scan_all<'a>(frame: &Frame<'a>, values: Option<&Operand>, pairs: &[Operand], scan: Scan<'_, 'a>) -> Tally<'a> {
+    match values {
+        None => scan(None, pairs),
+        Some(&Operand::Area(area)) => {
+            let at = |row: usize, column: usize| {
+                area.first().offset(row as i64, column as i64).map_or(Scalar::BLANK, |cell| frame.cell(cell))
+            };
+            scan(Some(Values { shape: Operand::Area(frame.readable(area)).shape(), at: &at }), pairs)
+        }
+        Some(other) => {
+            let array = frame.array(other);
+            let at = |row, column| array.at(row, column).clone();
+            scan(Some(Values { shape: (array.rows(), array.columns), at: &at }), pairs)
+        }
     }
 }
 

@@ -34,7 +34,9 @@ pub fn give_if(in_domain: bool, result: impl FnOnce() -> f64) -> Outcome {
 pub fn give_grid<T: Into<Value>>(rows: usize, columns: usize, value: impl Fn(usize, usize) -> T) -> Outcome {
     let count = rows.saturating_mul(columns);
     require(count > 0, ErrorKind::Value)?;
-    require(count <= LARGEST_GRID, ErrorKind::Num)?;
+    if count > LARGEST_GRID {
+        return Ok(Arg::Unsupported("a result of over four million values"));
+    }
     let values = (0..count).map(|place| value(place / columns, place % columns).into()).collect();
     Ok(Arg::Grid(Grid { columns, values }))
 }
@@ -67,7 +69,7 @@ impl Arg {
     /// Row by row. An omitted argument is one blank.
     pub fn values(&self) -> &[Value] {
         match self {
-            Self::Omitted => &[Value::Blank],
+            Self::Omitted | Self::Unsupported(_) => &[Value::Blank],
             Self::Value(value) => slice::from_ref(value),
             Self::Grid(grid) => &grid.values,
         }

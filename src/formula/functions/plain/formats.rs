@@ -17,6 +17,8 @@ pub const FUNCTIONS: &[Plain] = &[
     }),
 ];
 
+const UNKNOWN_CODE: Arg = Arg::Unsupported("a format code that cannot be read");
+
 /// A number as a cell with this format code shows it.
 #[allow(dead_code)]
 pub fn format_number(number: f64, code: &str, date1904: bool) -> Option<String> {
@@ -64,11 +66,11 @@ fn text(call: &Call) -> Outcome {
     let date_system = if call.date1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
     let options = || FormatOptions { date_system, ..FormatOptions::default() };
     let Some(number) = number else {
-        return if code.is_empty() {
-            give(&*call.text(0)?)
-        } else {
-            give(parse(&code)?.format_text(&call.text(0)?, &options()))
-        };
+        if code.is_empty() {
+            return give(&*call.text(0)?);
+        }
+        let Some(format) = parse(&code)? else { return Ok(UNKNOWN_CODE) };
+        return give(format.format_text(&call.text(0)?, &options()));
     };
     if code.is_empty() {
         return give("");
@@ -79,13 +81,15 @@ fn text(call: &Call) -> Outcome {
     if let Some((decimals, grouped)) = fixed_code(&code) {
         return give(fixed(number, decimals, grouped));
     }
-    let format = parse(&code)?;
+    let Some(format) = parse(&code)? else { return Ok(UNKNOWN_CODE) };
     if format.is_date_format() {
         require(call.calendar().contains(number.floor() as i64), ErrorKind::Value)?;
     }
     let text = format.try_format(ready_to_round(number, &code, &format), &options()).map_err(|_| ErrorKind::Value)?;
     // ssfmt holds the whole part in 64 bits, and shows their limit for anything larger.
-    require(number.abs() < 1e15 || !text.replace(',', "").contains(&u64::MAX.to_string()), ErrorKind::Value)?;
+    if number.abs() >= 1e15 && text.replace(',', "").contains(&u64::MAX.to_string()) {
+        return Ok(Arg::Unsupported("a number of over 19 digits"));
+    }
     // A negative number that rounds to zero loses its sign.
     let unsigned_zero =
         number < 0.0 && !code.contains(['-', ';']) && !text.contains(|digit| matches!(digit, '1'..='9'));
@@ -93,15 +97,15 @@ fn text(call: &Call) -> Outcome {
 }
 
 /// Refuses, as Excel does, two kinds of code that would make ssfmt panic: a stray `]` before `General`, and seconds
-/// to more than three decimals.
-fn parse(code: &str) -> Outcome<NumberFormat> {
+/// to more than three decimals. `None` is a code that ssfmt cannot read.
+fn parse(code: &str) -> Outcome<Option<NumberFormat>> {
     let stray =
         |(before, after): (&str, &str)| !before.starts_with('[') && after.trim().eq_ignore_ascii_case("general");
     require(!code.split_once(']').is_some_and(stray), ErrorKind::Value)?;
-    let format = NumberFormat::parse(code).map_err(|_| ErrorKind::Value)?;
+    let Ok(format) = NumberFormat::parse(code) else { return Ok(None) };
     let mut parts = format.sections().iter().flat_map(|section| &section.parts);
     require(!parts.any(|part| matches!(part, FormatPart::DatePart(DatePart::SubSecond(4..)))), ErrorKind::Value)?;
-    Ok(format)
+    Ok(Some(format))
 }
 
 /// Moves the number to where ssfmt rounds it as Excel would. Left alone, it sees 1.005 as just short of a half, cuts

@@ -1,7 +1,7 @@
 //! Functions written for known values only. When an argument depends on a decision, the call becomes an opaque
 //! node of the graph: slower, never wrong.
 
-mod arrays;
+mod bessel;
 mod call;
 mod continuous;
 mod dates;
@@ -12,10 +12,13 @@ mod formats;
 mod maths;
 mod matrix;
 mod numerals;
+mod patterns;
+mod regexes;
 mod regression;
 mod sample;
 mod spans;
 mod spelling;
+mod splitting;
 mod statistics;
 mod table;
 mod tails;
@@ -35,6 +38,8 @@ pub enum Arg {
     Value(Value),
     /// A reference, even to one cell, or an array. Only `r` and `a` parameters receive one.
     Grid(Grid),
+    /// As a result: the program that saved the workbook has an answer, but this use of the function is beyond ours.
+    Unsupported(&'static str),
 }
 
 /// At least one value, row by row.
@@ -55,7 +60,7 @@ pub enum Returns {
     Any,
     /// An array whose shape follows from its arguments' shapes and its `v` arguments.
     Grid,
-    /// An array whose shape depends on the values in its arguments, such as `FILTER`'s.
+    /// An array whose shape depends on the values in its arguments, such as `TEXTSPLIT`'s.
     VaryingGrid,
 }
 
@@ -76,11 +81,31 @@ pub struct Plain {
     pub run: fn(&Call) -> Result<Arg, ErrorKind>,
 }
 
+impl Plain {
+    pub fn call(&self, call: &Call) -> Result<Arg, ErrorKind> {
+        let is_distribution =
+            || discrete::FUNCTIONS.iter().chain(continuous::FUNCTIONS).any(|other| other.name == self.name);
+        match (self.run)(call) {
+            Err(ErrorKind::Num) if tails::may_be_beyond_reach(call) && is_distribution() => {
+                Ok(Arg::Unsupported("numbers this large"))
+            }
+            result => result,
+        }
+    }
+
+    pub fn gives_array(&self) -> bool {
+        matches!(self.returns, Returns::Grid | Returns::VaryingGrid)
+    }
+}
+
 /// Every plain function, by Excel's category. A large category has several entries in a row.
 pub const CATEGORIES: &[(&str, &[Plain])] = &[
     ("Text", text::FUNCTIONS),
     ("Text", spelling::FUNCTIONS),
     ("Text", formats::FUNCTIONS),
+    ("Text", splitting::FUNCTIONS),
+    ("Text", patterns::FUNCTIONS),
+    ("Maths", bessel::FUNCTIONS),
     ("Maths", maths::FUNCTIONS),
     ("Maths", numerals::FUNCTIONS),
     ("Maths", matrix::FUNCTIONS),
@@ -92,7 +117,8 @@ pub const CATEGORIES: &[(&str, &[Plain])] = &[
     ("Finance", depreciation::FUNCTIONS),
     ("Dates", dates::FUNCTIONS),
     ("Dates", spans::FUNCTIONS),
-    ("Arrays", arrays::FUNCTIONS),
+    ("Google Sheets", splitting::OF_SHEETS),
+    ("Google Sheets", patterns::OF_SHEETS),
 ];
 
 type Run = fn(&Call) -> Result<Arg, ErrorKind>;

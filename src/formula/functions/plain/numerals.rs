@@ -1,6 +1,6 @@
 //! Whole numbers in other bases, as bits, and as Roman numerals.
 
-use super::call::{Outcome, give, give_if, require};
+use super::call::{Outcome, give, give_if, require, strict_number};
 use super::maths::EXACT_LIMIT;
 use super::{Call, Plain, any, number};
 use crate::workbook::{ErrorKind, Value};
@@ -12,12 +12,18 @@ pub const FUNCTIONS: &[Plain] = &[
         give(spell(number as u64, radix, width as usize))
     }),
     number("DECIMAL", "vv", |call| give(read(call.text(0)?.trim_start(), radix(call)?)?)),
-    any("DEC2BIN", "v|v", |call| to_complement(call, 2)),
-    any("DEC2OCT", "v|v", |call| to_complement(call, 8)),
-    any("DEC2HEX", "v|v", |call| to_complement(call, 16)),
-    number("BIN2DEC", "v", |call| from_complement(call, 2)),
-    number("OCT2DEC", "v", |call| from_complement(call, 8)),
-    number("HEX2DEC", "v", |call| from_complement(call, 16)),
+    any("DEC2BIN", "v|v", |call| from_decimal(call, 2)),
+    any("DEC2OCT", "v|v", |call| from_decimal(call, 8)),
+    any("DEC2HEX", "v|v", |call| from_decimal(call, 16)),
+    number("BIN2DEC", "v", |call| give(from_complement(call, 2)?)),
+    number("OCT2DEC", "v", |call| give(from_complement(call, 8)?)),
+    number("HEX2DEC", "v", |call| give(from_complement(call, 16)?)),
+    any("BIN2OCT", "v|v", |call| to_complement(call, from_complement(call, 2)?, 8)),
+    any("BIN2HEX", "v|v", |call| to_complement(call, from_complement(call, 2)?, 16)),
+    any("OCT2BIN", "v|v", |call| to_complement(call, from_complement(call, 8)?, 2)),
+    any("OCT2HEX", "v|v", |call| to_complement(call, from_complement(call, 8)?, 16)),
+    any("HEX2BIN", "v|v", |call| to_complement(call, from_complement(call, 16)?, 2)),
+    any("HEX2OCT", "v|v", |call| to_complement(call, from_complement(call, 16)?, 8)),
     number("BITAND", "vv", |call| give((bits(call, 0)? & bits(call, 1)?) as f64)),
     number("BITOR", "vv", |call| give((bits(call, 0)? | bits(call, 1)?) as f64)),
     number("BITXOR", "vv", |call| give((bits(call, 0)? ^ bits(call, 1)?) as f64)),
@@ -55,8 +61,13 @@ fn complement_modulus(radix: u32) -> f64 {
     u64::from(radix).pow(COMPLEMENT_DIGITS as u32) as f64
 }
 
-fn to_complement(call: &Call, radix: u32) -> Outcome {
-    let [number, width] = call.strict_numbers()?.map(f64::trunc);
+fn from_decimal(call: &Call, radix: u32) -> Outcome {
+    to_complement(call, strict_number(call.value(0))?.trunc(), radix)
+}
+
+/// The second argument is the width.
+fn to_complement(call: &Call, number: f64, radix: u32) -> Outcome {
+    let width = strict_number(call.value(1))?.trunc();
     let modulus = complement_modulus(radix);
     require((-modulus / 2.0..modulus / 2.0).contains(&number), ErrorKind::Num)?;
     require(!call.given(1) || (1.0..=COMPLEMENT_DIGITS as f64).contains(&width), ErrorKind::Num)?;
@@ -65,11 +76,12 @@ fn to_complement(call: &Call, radix: u32) -> Outcome {
     give(digits)
 }
 
-fn from_complement(call: &Call, radix: u32) -> Outcome {
+fn from_complement(call: &Call, radix: u32) -> Outcome<f64> {
     require(!matches!(call.value(0), Value::Bool(_)), ErrorKind::Value)?;
     let digits = call.text(0)?;
     let (number, modulus) = (read(&digits, radix)?, complement_modulus(radix));
-    give_if(digits.len() <= COMPLEMENT_DIGITS, || if number < modulus / 2.0 { number } else { number - modulus })
+    require(digits.len() <= COMPLEMENT_DIGITS, ErrorKind::Num)?;
+    Ok(if number < modulus / 2.0 { number } else { number - modulus })
 }
 
 fn bits(call: &Call, index: usize) -> Outcome<u64> {

@@ -141,7 +141,6 @@ fn forecast(call: &Call) -> Outcome {
 
 /// The fit of the first argument to the second, which has the same shape or else one line per variable.
 fn general_fit(call: &Call, scale: &Scale, has_intercept: bool) -> Outcome<Fit> {
-    const MOST_VARIABLES: usize = 64;
     let (known_y, known_x) = (Table::new(call.arg(0)), Table::new(call.arg(1)));
     let ys: Vec<_> = known_y.numbers()?.into_iter().flatten().map(scale.straighten).collect();
     require(ys.iter().all(|y| y.is_finite()), ErrorKind::Num)?;
@@ -152,7 +151,7 @@ fn general_fit(call: &Call, scale: &Scale, has_intercept: bool) -> Outcome<Fit> 
     } else {
         let lines = known_x.turned_if(known_y.columns == 1);
         let fits = known_y.rows.min(known_y.columns) == 1 && lines.columns == ys.len();
-        require(fits && lines.rows <= MOST_VARIABLES, ErrorKind::Ref)?;
+        require(fits, ErrorKind::Ref)?;
         lines.numbers()?
     };
     Fit::new(ys, variables, has_intercept)

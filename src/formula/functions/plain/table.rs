@@ -47,11 +47,6 @@ impl<'a> Table<'a> {
         };
         (0..self.rows).map(|row| self.row(row).map(number).collect()).collect()
     }
-
-    /// An array of the given rows, the way up that the argument was.
-    pub fn pick_rows(self, rows: &[usize]) -> Outcome {
-        give_turned(self.turned, rows.len(), self.columns, |row, column| self.at(rows[row], column).clone())
-    }
 }
 
 pub fn give_turned(turn: bool, rows: usize, columns: usize, value: impl Fn(usize, usize) -> Value) -> Outcome {

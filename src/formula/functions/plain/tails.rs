@@ -6,8 +6,19 @@ use statrs::function::beta::checked_beta_reg;
 use statrs::function::erf::erfc_inv;
 use statrs::function::gamma::{checked_gamma_lr, checked_gamma_ur};
 
+use super::Call;
+
 /// Beyond this, differences of log-gammas keep too few digits.
 pub const LARGEST_SHAPE: f64 = 1e8;
+/// The continued fraction in statrs stops before it converges once both shapes pass this.
+const LARGEST_PAIR: f64 = 5e4;
+
+/// Whether a distribution's `#NUM!` may be due to those limits, where Excel has a value.
+pub fn may_be_beyond_reach(call: &Call) -> bool {
+    let above =
+        |limit| (0..call.args.len()).filter(|&index| call.number(index).is_ok_and(|number| number > limit)).count();
+    above(LARGEST_SHAPE) > 0 || above(LARGEST_PAIR) > 1
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tail {
@@ -35,8 +46,6 @@ pub fn gamma_tail(tail: Tail, shape: f64, x: f64) -> f64 {
 }
 
 pub fn beta_left(a: f64, b: f64, x: f64) -> f64 {
-    /// The continued fraction in statrs stops before it converges once both shapes pass this.
-    const LARGEST_PAIR: f64 = 5e4;
     let trusted = a.max(b) <= LARGEST_SHAPE && a.min(b) <= LARGEST_PAIR;
     if trusted { checked_beta_reg(a, b, x).unwrap_or(f64::NAN) } else { f64::NAN }
 }

@@ -111,6 +111,9 @@ fn extreme_arguments_give_finite_values_or_errors() {
             };
             let args: Vec<_> = letters[..count].iter().map(pick).collect();
             let Ok(result) = (function.run)(&Call { args: &args, date1904: random.random() }) else { continue };
+            if matches!(result, Arg::Unsupported(_)) {
+                continue;
+            }
             let promised = |value: &Value| match value {
                 _ if function.returns == Returns::Count => matches!(value, Value::Number(x) if *x == x.abs().round()),
                 Value::Number(number) => number.is_finite() && function.returns != Returns::Logical,

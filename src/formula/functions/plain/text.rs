@@ -1,5 +1,6 @@
 //! Joining, cutting and searching text. Lengths and positions count Unicode characters.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::call::{LONGEST_TEXT, Outcome, give, require, require_fit, text_of};
@@ -54,7 +55,7 @@ fn split(text: &str, count: usize) -> (&str, &str) {
     text.split_at(text.len() - rest.as_str().len())
 }
 
-fn join(parts: &[Arg], delimiters: &[Value], skip_empty: bool) -> Outcome {
+pub fn join(parts: &[Arg], delimiters: &[Value], skip_empty: bool) -> Outcome {
     let delimiters: Vec<_> = delimiters.iter().map(text_of).collect::<Outcome<_>>()?;
     let mut delimiters = std::iter::once("").chain(delimiters.iter().map(AsRef::as_ref).cycle());
     let mut joined = String::new();
@@ -129,6 +130,15 @@ fn repeat(call: &Call) -> Outcome {
     give(text.repeat(times.min(LONGEST_TEXT)))
 }
 
+/// The first of the delimiters that stands at a byte offset.
+pub fn delimiter_at(text: &str, start: usize, delimiters: &[Cow<str>], ignore_case: bool) -> Option<Range<usize>> {
+    let fold = |letter| if ignore_case { fold_case(letter) } else { letter };
+    delimiters.iter().filter(|delimiter| !delimiter.is_empty()).find_map(|delimiter| {
+        let candidate = split(&text[start..], delimiter.chars().count()).0;
+        candidate.chars().map(fold).eq(delimiter.chars().map(fold)).then(|| start..start + candidate.len())
+    })
+}
+
 /// `TEXTBEFORE` and `TEXTAFTER`, which differ in the side they `keep`.
 fn around_delimiter(call: &Call, keep: fn(&str, Range<usize>) -> &str) -> Outcome {
     let text = call.text(0)?;
@@ -141,13 +151,7 @@ fn around_delimiter(call: &Call, keep: fn(&str, Range<usize>) -> &str) -> Outcom
         return give(keep(&text, near..near));
     }
 
-    let fold = |letter| if ignore_case { fold_case(letter) } else { letter };
-    let match_at = |start: usize| {
-        delimiters.iter().filter(|delimiter| !delimiter.is_empty()).find_map(|delimiter| {
-            let candidate = split(&text[start..], delimiter.chars().count()).0;
-            candidate.chars().map(fold).eq(delimiter.chars().map(fold)).then(|| start..start + candidate.len())
-        })
-    };
+    let match_at = |start| delimiter_at(&text, start, &delimiters, ignore_case);
     let mut found: Vec<_> = text.char_indices().filter_map(|(start, _)| match_at(start)).collect();
     if instance < 0 {
         found.reverse();

@@ -1,0 +1,256 @@
+//! Spills, which take the size of their result.
+//!
+//! A formula that reads an empty cell cannot wait for every spill that might grow there, since such a spill may itself
+//! depend on that formula. So it takes the cell for empty, and notes the spill. Before any value leaves the engine the
+//! noted spills are evaluated, and if one does reach such a cell, the work starts again with that known.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Array, Engine, Frame, Memory, Operand, Slot};
+use crate::formula::algebra::Scalar;
+use crate::formula::fault::FaultKind;
+use crate::formula::syntax::{Spill, Tree};
+use crate::workbook::{Area, CellId, ErrorKind, FormulaKind, Value};
+
+/// All by anchor.
+#[derive(Default)]
+pub struct SpillState {
+    /// What each evaluated formula gives: a value, an array, a subset, or a switch between those.
+    pub(super) results: FxHashMap<CellId, Operand>,
+    /// The most that a spill is known to cover, where that is more than in the file.
+    reach: FxHashMap<CellId, Area>,
+    /// The first cell of each area in a spill's room that was taken for empty.
+    passed_over: RefCell<BTreeMap<CellId, Vec<CellId>>>,
+}
+
+fn area_from(anchor: CellId, (rows, columns): (usize, usize)) -> Option<Area> {
+    Some(Area::spanning(anchor, anchor.offset(rows as i64 - 1, columns as i64 - 1)?))
+}
+
+impl Engine<'_> {
+    /// The area that a spill covers, in an engine whose cells are all known. `None` if it cannot be evaluated.
+    pub fn spill_area(&mut self, anchor: CellId) -> Option<Area> {
+        self.value(anchor).ok()?;
+        area_from(anchor, self.spills.results.get(&anchor)?.shape())
+    }
+
+    /// Notes how far a spill that has just been evaluated can reach.
+    pub(super) fn note_reach(&mut self, spill: Spill) {
+        let anchor = spill.anchor();
+        let reach = match (self.spills.results.get(&anchor), self.slots.get(&anchor)) {
+            (Some(result), _) => area_from(anchor, result.shape()).unwrap_or(spill.room),
+            // A list that cannot be worked out may have any length.
+            (None, Some(Slot::Faulty(_))) if spill.saved.rows() > 1 => {
+                Area { bottom: spill.room.bottom, ..spill.saved }
+            }
+            _ => return,
+        };
+        if spill.saved.contains(reach.last()) {
+            return;
+        }
+        let known = self.spills.reach.entry(anchor).or_insert(reach);
+        *known = Area { bottom: known.bottom.max(reach.bottom), right: known.right.max(reach.right), ..reach };
+        if self.spills.results.contains_key(&anchor) {
+            self.extend_corner(reach.last());
+        }
+    }
+
+    /// Evaluates the noted spills. If one covers a cell that was taken for empty, forgets all results and says so.
+    pub(super) fn must_start_again(&mut self) -> bool {
+        let mut was_mistaken = false;
+        while let Some((anchor, cells)) = self.spills.passed_over.get_mut().pop_first() {
+            self.work_off(vec![anchor]);
+            was_mistaken |=
+                self.spills.reach.get(&anchor).is_some_and(|reach| cells.iter().any(|&cell| reach.contains(cell)));
+        }
+        if was_mistaken {
+            self.slots.retain(|cell, _| self.given.contains_key(cell));
+            self.spills.results.clear();
+            let random_slots = std::mem::take(&mut self.memory.get_mut().random_slots);
+            *self.memory.get_mut() = Memory { random_slots, ..Memory::default() };
+        }
+        was_mistaken
+    }
+}
+
+impl Frame<'_> {
+    /// Evaluates a spill's formula into the form that its cells are read from.
+    pub(super) fn spill(&self, spill: Spill, tree: &Tree) -> Operand {
+        let formula = self.formulas.workbook.formula(spill.anchor());
+        // In Sheets, operators work on whole ranges only within ARRAYFORMULA.
+        let result = match formula.map(|formula| formula.kind) {
+            Some(FormulaKind::Wrapped) => self.result_of_formula(tree),
+            _ => self.in_array_mode(|| self.result_of_formula(tree)),
+        };
+        self.placed(spill, &result)
+    }
+
+    fn placed(&self, spill: Spill, result: &Operand) -> Operand {
+        let stored = |array: &Array| {
+            Rc::new(Array::build(array.rows(), array.columns, |row, column| self.stored(array.at(row, column).clone())))
+        };
+        match result {
+            Operand::Switch(index, arms) => self.over_switch(*index, arms, |arm| self.placed(spill, arm)),
+            Operand::Subset(subset) if self.fits(spill, result.shape()) => {
+                Operand::Subset(Rc::new(subset.with_lines(stored(&subset.lines))))
+            }
+            Operand::Subset(_) => self.placed(spill, &self.by_size(result)),
+            _ if result.shape() == (1, 1) => self.stored(self.scalar(result)).into(),
+            _ => {
+                let mut array = self.array(result);
+                if array.clipped {
+                    let size = (
+                        array.rows().max(spill.saved.rows() as usize),
+                        array.columns.max(spill.saved.columns() as usize),
+                    );
+                    array = Rc::new(Array::build(size.0, size.1, |row, column| array.at(row, column).clone()));
+                }
+                match self.fits(spill, (array.rows(), array.columns)) {
+                    true => Operand::Array(stored(&array)),
+                    false if self.formulas.workbook.from_sheets => ErrorKind::Ref.into(),
+                    // Excel's #SPILL! is saved as this.
+                    false => ErrorKind::Value.into(),
+                }
+            }
+        }
+    }
+
+    /// Whether nothing is in the way of a result of this shape.
+    fn fits(&self, spill: Spill, shape: (usize, usize)) -> bool {
+        let (workbook, anchor) = (self.formulas.workbook, spill.anchor());
+        let Some(area) = area_from(anchor, shape) else { return false };
+        if spill.saved.contains(area.last()) {
+            return true;
+        }
+        let is_taken = |(id, cell): (CellId, &crate::workbook::Cell)| match cell.formula {
+            Some(_) => self.formulas.spill_at(id).is_none_or(|other| other.anchor() != anchor),
+            None => cell.value != Value::Blank,
+        };
+        let is_merged = |merge: &Area| !workbook.from_sheets && merge.intersection(area).is_some();
+        if workbook.cells_in(area).any(is_taken)
+            || workbook.sheet(area.sheet).merges.iter().any(is_merged)
+            || self.engine.given.range(area.first()..=area.last()).any(|(&cell, _)| area.contains(cell))
+        {
+            return false;
+        }
+        let meets = |other: Spill| {
+            other.anchor() != anchor
+                && self.engine.spills.reach.get(&other.anchor()).is_some_and(|reach| reach.intersection(area).is_some())
+        };
+        if !spill.room.contains(area.last()) || self.formulas.spills(area.sheet).growing_into(area).any(meets) {
+            self.fail(FaultKind::Unsupported("a spill that may run into another".into()));
+        }
+        true
+    }
+
+    /// The spills that have grown into an area, each with the part of it that they may cover.
+    pub(super) fn grown_into(&self, area: Area) -> Vec<(Spill, Area)> {
+        let (state, mut grown) = (&self.engine.spills, Vec::new());
+        for spill in self.formulas.spills(area.sheet).growing_into(area) {
+            let anchor = spill.anchor();
+            let is_settled = matches!(self.engine.slots.get(&anchor), Some(Slot::Ready(_) | Slot::Faulty(_)));
+            if let Some(covered) = state.reach.get(&anchor).and_then(|reach| reach.intersection(area)) {
+                grown.push((spill, covered));
+            } else if !is_settled && self.is_sound() {
+                let first = CellId::new(area.sheet, area.top.max(anchor.row), area.left.max(anchor.column));
+                let mut passed_over = state.passed_over.borrow_mut();
+                let cells = passed_over.entry(anchor).or_default();
+                if cells.last().is_none_or(|last| last.row > first.row || last.column > first.column) {
+                    cells.push(first);
+                }
+            }
+        }
+        grown
+    }
+
+    /// What a position holds that is empty in the file.
+    pub(super) fn empty_cell(&self, cell: CellId) -> Scalar {
+        self.grown_into(cell.into()).first().map_or(Scalar::BLANK, |&(spill, _)| self.spilled(spill, cell))
+    }
+
+    /// Visits the positions of an area that the file lacks, and that a spill has grown into.
+    pub(super) fn for_each_grown_in(&self, area: Area, mut visit: impl FnMut(CellId, Scalar)) {
+        let workbook = self.formulas.workbook;
+        for (spill, covered) in self.grown_into(area) {
+            if self.result_of(spill).is_some() {
+                let is_new = |cell: &CellId| {
+                    !spill.saved.contains(*cell)
+                        && workbook.cell(*cell).is_none()
+                        && !self.engine.given.contains_key(cell)
+                };
+                covered.cells().filter(is_new).for_each(|cell| visit(cell, self.spilled(spill, cell)));
+            }
+        }
+    }
+
+    /// `None` if the formula is not ready, is at fault, or keeps its saved values.
+    fn result_of(&self, spill: Spill) -> Option<&Operand> {
+        self.cell(spill.anchor());
+        self.engine.spills.results.get(&spill.anchor())
+    }
+
+    /// What a spill shows in a cell other than its first.
+    pub(super) fn spilled(&self, spill: Spill, cell: CellId) -> Scalar {
+        match self.result_of(spill) {
+            Some(result) => self.shown(result, spill, cell),
+            None => Scalar::Known(self.formulas.workbook.saved_result(cell).unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn shown(&self, result: &Operand, spill: Spill, cell: CellId) -> Scalar {
+        let (row, column) = (cell.row - spill.saved.top, cell.column - spill.saved.left);
+        self.as_displayed(cell, self.item(result, row as usize, column as usize))
+    }
+
+    fn item(&self, result: &Operand, row: usize, column: usize) -> Scalar {
+        let (algebra, (rows, columns)) = (self.algebra, result.shape());
+        match result {
+            _ if row >= rows || column >= columns => Scalar::BLANK,
+            Operand::Array(array) => array.at(row, column).clone(),
+            Operand::Switch(index, arms) => {
+                algebra.pick(algebra.term(*index), arms.iter().map(|arm| self.item(arm, row, column)).collect())
+            }
+            Operand::Subset(subset) => {
+                let (place, across) = if subset.turned { (column, row) } else { (row, column) };
+                let item = self.item_of_line(&subset.lines, self.line_at(subset, algebra.term(place as f64)), across);
+                algebra.select(self.count_kept(subset).max(1.0).above(place as f64), item, Scalar::BLANK)
+            }
+            _ => self.scalar(result),
+        }
+    }
+
+    /// `F1#`. Where decisions set its size, its values serve the solver better than its cells do.
+    pub fn whole_spill(&self, spill: Spill) -> Operand {
+        let needs_cells = self.needs_reference.get() || self.formulas.workbook.precision_as_displayed;
+        match self.result_of(spill) {
+            Some(varying @ (Operand::Switch(..) | Operand::Subset(_))) if !needs_cells => self.as_arrays(varying),
+            Some(result) => self.cells_of(result, spill.anchor()),
+            None => Operand::Area(spill.saved),
+        }
+    }
+
+    /// Text in an array is passed over as it is in a cell, but alone it is not.
+    fn as_arrays(&self, result: &Operand) -> Operand {
+        match result {
+            Operand::Switch(index, arms) => self.over_switch(*index, arms, |arm| self.as_arrays(arm)),
+            Operand::Scalar(_) => Operand::Array(self.array(result)),
+            _ => result.clone(),
+        }
+    }
+
+    fn cells_of(&self, result: &Operand, anchor: CellId) -> Operand {
+        let area = |shape| area_from(anchor, shape).map_or(ErrorKind::Ref.into(), Operand::Area);
+        match result {
+            Operand::Switch(index, arms) => self.over_switch(*index, arms, |arm| self.cells_of(arm, anchor)),
+            Operand::Subset(subset) => self.cases(self.count_kept(subset), (1, subset.kept.len() as i64), |size| {
+                let (size, breadth) = (size.max(1) as usize, subset.lines.columns);
+                area(if subset.turned { (breadth, size) } else { (size, breadth) })
+            }),
+            _ => area(result.shape()),
+        }
+    }
+}
