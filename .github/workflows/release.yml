@@ -39,7 +39,7 @@ jobs:
         if: matrix.container
         run: apt-get update && apt-get install -y --no-install-recommends cmake libclang-dev
       - name: Test the command
-        run: cargo +stable test --locked --release --target "$TARGET" --features highs --test all cli
+        run: cargo +stable test --locked --release --target "$TARGET" --features highs --test all "cli::"
       - name: Build
         run: cargo +stable install --locked --target "$TARGET" --features highs --path . --root installed
       - name: Pack

@@ -34,7 +34,8 @@ impl<'a> Constraint<'a> {
         self.0.sign.map(|sign| sign.text())
     }
 
-    /// The left and right values at the answer, or at the nearest miss of a search. NaN stands for text or an error.
+    /// The left and right values at the answer, at the nearest miss of a search, or after a check as the workbook
+    /// stands. NaN stands for text or an error.
     pub fn sides(&self) -> Option<(f64, f64)> {
         self.0.state.map(|state| (state.left, state.right))
     }

@@ -9,6 +9,8 @@ use rust_xlsxwriter::{Format, Workbook};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::running::wait_until;
+
 pub struct Desk(TempDir);
 
 pub struct Run {
@@ -68,7 +70,8 @@ impl Desk {
     /// As spreadsheet programs do it: under another name first.
     pub fn save(&self, name: &str, bytes: impl AsRef<[u8]>) {
         self.put("4F2A91.tmp", bytes);
-        fs::rename(self.path("4F2A91.tmp"), self.path(name)).unwrap();
+        // Windows replaces no file while it is being read.
+        wait_until(|| fs::rename(self.path("4F2A91.tmp"), self.path(name)).is_ok());
     }
 
     pub fn text(&self, name: &str) -> String {

@@ -18,8 +18,7 @@ fn a_watched_folder_solves_what_is_there_dropped_in_or_saved() {
     assert!(watch.next("new.xlsx")["error"].is_string());
     assert_says(&desk.text("drop/new.error.txt"), &["new.xlsx", "cut short"]);
 
-    desk.put("drop/4F2A91.tmp", Shop { capacity: 12.0, ..SHOP }.bytes());
-    fs::rename(desk.path("drop/4F2A91.tmp"), desk.path("drop/new.xlsx")).unwrap();
+    desk.save("drop/new.xlsx", Shop { capacity: 12.0, ..SHOP }.bytes());
     assert_eq!(watch.next_best("new.xlsx"), 20);
     assert_eq!(desk.list("drop"), ["new.solved.xlsx", "new.xlsx", "there.solved.xlsx", "there.xlsx", "~$new.xlsx"]);
 }
@@ -29,8 +28,7 @@ fn a_watched_file_is_followed_alone() {
     let desk = Desk::with(&["shop.xlsx", "other.xlsx"]);
     let watch = Running::start(&desk, &["--watch", "shop.xlsx", "-o", "answer.xlsx"]);
     assert_eq!(watch.next_best("shop.xlsx"), 16);
-    desk.put("saving", Shop { capacity: -1.0, ..SHOP }.bytes());
-    fs::rename(desk.path("saving"), desk.path("shop.xlsx")).unwrap();
+    desk.save("shop.xlsx", Shop { capacity: -1.0, ..SHOP }.bytes());
     assert_eq!(watch.next("shop.xlsx")["models"][0]["status"], "infeasible");
     assert_eq!(desk.list("."), ["answer.xlsx", "other.xlsx", "shop.error.txt", "shop.xlsx"]);
 }

@@ -13,7 +13,9 @@ use windows_sys::Win32::UI::Shell::{SEE_MASK_NOCLOSEPROCESS, SHELLEXECUTEINFOW, 
 use super::desk::{Desk, Run, SHOP, Shop, assert_says};
 use super::running::{Running, wait_until};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_sheetsolve");
+fn program() -> String {
+    std::path::absolute(crate::sheetsolve().get_program()).unwrap().display().to_string()
+}
 
 /// As Excel holds a workbook: others may only read it.
 fn hold_open(desk: &Desk, name: &str) -> File {
@@ -45,6 +47,18 @@ fn a_watch_writes_a_held_copy_once_it_is_let_go() {
 }
 
 #[test]
+fn a_page_is_replaced_although_a_browser_reads_it_just_then() {
+    let desk = Desk::with(&["shop.xlsx"]);
+    desk.put("shop.report.html", "an old page");
+    let reader = File::open(desk.path("shop.report.html")).unwrap();
+    let run = Running::start(&desk, &["shop.xlsx", "--html"]);
+    wait_until(|| desk.path("shop.solved.xlsx").exists());
+    wait_until(|| desk.list(".").iter().any(|name| name.ends_with(".tmp")));
+    drop(reader);
+    assert_eq!(run.next("shop.xlsx")["page"], "shop.report.html");
+}
+
+#[test]
 fn a_watch_waits_for_a_workbook_that_its_writer_still_holds() {
     let desk = Desk::with(&["a.xlsx", "b.xlsx"]);
     let writer = File::options().write(true).share_mode(0).open(desk.path("a.xlsx")).unwrap();
@@ -55,7 +69,7 @@ fn a_watch_waits_for_a_workbook_that_its_writer_still_holds() {
 }
 
 fn in_cmd(desk: &Desk, arguments: &str) -> Run {
-    let line = format!(r#"/c ""{}" {arguments}""#, PROGRAM.replace('/', "\\"));
+    let line = format!(r#"/c ""{}" {arguments}""#, program());
     Run::of(Command::new("cmd").raw_arg(line).current_dir(desk.path("")))
 }
 
@@ -83,7 +97,7 @@ struct Window(HANDLE);
 impl Window {
     fn after_drop(desk: &Desk, name: &str) -> Self {
         let wide = |text: String| std::ffi::OsString::from(text).encode_wide().chain([0]).collect::<Vec<u16>>();
-        let (program, dropped) = (wide(PROGRAM.replace('/', "\\")), wide(format!("\"{}\"", desk.path(name).display())));
+        let (program, dropped) = (wide(program()), wide(format!("\"{}\"", desk.path(name).display())));
         let mut request = SHELLEXECUTEINFOW {
             cbSize: size_of::<SHELLEXECUTEINFOW>() as u32,
             fMask: SEE_MASK_NOCLOSEPROCESS,

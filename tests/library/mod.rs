@@ -25,7 +25,10 @@ fn an_outcome_gives_its_bound_constraints_and_doubts() {
         (weight.sides(), weight.is_satisfied(), weight.is_binding()),
         (Some((50.0, 50.0)), Some(true), Some(true))
     );
-    assert_eq!(workbook.check(&Options::default()).unwrap()[0].constraints().next().unwrap().sides(), None);
+    assert_eq!(
+        workbook.check(&Options::default()).unwrap()[0].constraints().next().unwrap().sides(),
+        Some((38.0, 50.0))
+    );
 }
 
 #[test]

@@ -2,10 +2,14 @@
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::{WriteError, staging};
 
 const WINDOWS_SHARING_VIOLATION: i32 = 32;
+/// Windows replaces no file while a browser or a virus scanner reads it, which takes only a moment.
+const WAIT_FOR_READERS: Duration = Duration::from_secs(1);
 
 /// Writes beside the path and then renames, so that a failure leaves an earlier file as it was. The file is no more
 /// readable to others than the `source` of what it holds.
@@ -14,13 +18,22 @@ pub fn write_atomically(path: &Path, bytes: &[u8], source: Option<&Path>) -> Res
         return Err(WriteError::IsFolder(path.to_owned()));
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let staged = staging::stage(folder, bytes, source).map_err(|error| explain(path, error))?;
-    staged.persist(path).map(drop).map_err(|failure| {
+    let mut staged = staging::stage(folder, bytes, source).map_err(|error| explain(path, error))?;
+    let start = Instant::now();
+    loop {
+        let Err(failure) = staged.persist(path) else { return Ok(()) };
         // The folder has just taken a file, so it is the earlier output that resists.
         let in_use = matches!(failure.error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
             || cfg!(windows) && failure.error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION);
-        if in_use { WriteError::InUse(path.to_owned()) } else { explain(path, failure.error) }
-    })
+        if !in_use {
+            return Err(explain(path, failure.error));
+        }
+        if !cfg!(windows) || start.elapsed() > WAIT_FOR_READERS {
+            return Err(WriteError::InUse(path.to_owned()));
+        }
+        staged = failure.file;
+        thread::sleep(WAIT_FOR_READERS / 50);
+    }
 }
 
 fn explain(path: &Path, error: io::Error) -> WriteError {
