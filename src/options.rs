@@ -29,6 +29,8 @@ pub enum Goal {
     Aim(f64),
     /// There is no target: meet the constraints.
     Satisfy,
+    /// Bring it as near to this value as can be.
+    Near(f64),
 }
 
 /// A way of solving.
@@ -79,6 +81,12 @@ pub struct Options {
     pub target: Option<String>,
     /// Overrides the goal in the target's label.
     pub goal: Option<Goal>,
+    /// Further goals with the words of a label, such as `C9=minimise,2nd` or `D2:D9=near Wanted`.
+    pub goals: Vec<String>,
+    /// Inputs with values that one answer must suit, such as `B4=0.8,1,1.3`.
+    pub for_each: Vec<String>,
+    /// Cells to list with each answer of a study.
+    pub show: Vec<String>,
     /// Decisions, such as `B2:B6=0-5,whole`.
     pub decide: Vec<String>,
     /// Formulas that must be TRUE, such as `C9<=50`.
@@ -103,6 +111,10 @@ pub struct Options {
     pub trials: u32,
     /// Per model, and again per solve of a study.
     pub time_limit: Duration,
+    /// Whether `trials` wins over a note on the target even when it has its default value.
+    pub trials_given: bool,
+    /// Likewise for `time_limit`.
+    pub time_limit_given: bool,
     /// The same seed gives the same answer, unless the time limit cuts the run short.
     pub seed: u64,
     /// By default, one per core.
@@ -121,6 +133,9 @@ impl Default for Options {
             method: None,
             target: None,
             goal: None,
+            goals: Vec::new(),
+            for_each: Vec::new(),
+            show: Vec::new(),
             decide: Vec::new(),
             rule: Vec::new(),
             set: Vec::new(),
@@ -133,6 +148,8 @@ impl Default for Options {
             strict: false,
             trials: 1000,
             time_limit: Duration::from_secs(30),
+            trials_given: false,
+            time_limit_given: false,
             seed: 0,
             threads: None,
             interrupt: Arc::default(),

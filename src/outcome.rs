@@ -1,5 +1,9 @@
 //! What became of a model, as plain data for the reports.
 
+mod tuning;
+
+pub use tuning::{Edit, GoalCell, RankedGoal, Tuning};
+
 use crate::graph::Statistic;
 use crate::model::{Doubt, Sign};
 use crate::options::{Goal, Method, Source};
@@ -63,6 +67,7 @@ pub struct Outcome {
     /// Sentences on how the model was read and solved, such as which cell prevents a proof.
     pub(crate) notes: Vec<String>,
     pub(crate) studies: Studies,
+    pub(crate) tuning: Tuning,
 }
 
 impl Outcome {
@@ -175,6 +180,9 @@ pub struct Answer {
     /// `None` for a puzzle.
     pub target: Option<f64>,
     pub decisions: Vec<Value>,
+    /// Each rank's value as it is judged.
+    pub goals: Vec<f64>,
+    pub shown: Vec<Value>,
 }
 
 #[derive(Debug, Clone)]

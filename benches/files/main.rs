@@ -14,7 +14,7 @@ use wait4::Wait4;
 
 const RUNS: usize = 5;
 
-const SAMPLES: [(&str, &[&str]); 9] = [
+const SAMPLES: [(&str, &[&str]); 11] = [
     ("supertank", &[]),
     ("supertank", &["--sweep", "E13=40..60:1", "--sweep", "E14=90..110:1"]),
     ("tax-rate", &[]),
@@ -24,6 +24,8 @@ const SAMPLES: [(&str, &[&str]); 9] = [
     ("metroid-route", &["--set", "C6=FALSE", "--set", "C7=FALSE"]),
     ("class-assignment", &[]),
     ("dungeon-layout", &[]),
+    ("milestone-pacing", &[]),
+    ("smallest-patch", &[]),
 ];
 
 /// Each is measured at this size and at a tenth of it.

@@ -8,8 +8,10 @@ pub mod dungeon_layout;
 pub mod feature_plan;
 pub mod growing_city;
 pub mod metroid_route;
+pub mod milestone_pacing;
 pub mod pvp_balance;
 pub mod shortest_path;
+pub mod smallest_patch;
 pub mod supertank;
 pub mod tax_rate;
 pub mod tootsie_pop;
@@ -40,5 +42,7 @@ pub const ALL: &[(&str, Builder)] = &[
     ("wormhole-placement", wormhole_placement::build),
     ("army-composition", army_composition::build),
     ("feature-plan", feature_plan::build),
+    ("milestone-pacing", milestone_pacing::build),
+    ("smallest-patch", smallest_patch::build),
     ("blank", blank::build),
 ];

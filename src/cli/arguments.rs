@@ -124,6 +124,15 @@ struct ModelFlags {
     /// Make the target this value
     #[arg(long, value_name = "N", group = "goal", allow_hyphen_values = true, value_parser = finite)]
     aim_for: Option<f64>,
+    /// Bring the target as near to this value as can be
+    #[arg(long, value_name = "N", group = "goal", allow_hyphen_values = true, value_parser = finite)]
+    near: Option<f64>,
+    /// Goals in a label's words, such as "C9=minimise,2nd" or "D2:D9=near Wanted"; repeatable
+    #[arg(long = "goal", value_name = "RANGE=WORDS")]
+    goals: Vec<String>,
+    /// Find one answer for all these values of an input, as in B4=0.8,1,1.3; repeatable
+    #[arg(long, value_name = "CELL=VALUES")]
+    for_each: Vec<String>,
     /// Cells to decide, such as "B2:B6=0-5,whole"; repeatable
     #[arg(long, value_name = "RANGE[=DOMAIN]")]
     decide: Vec<String>,
@@ -158,6 +167,9 @@ struct StudyFlags {
     /// Find how far each of these inputs can move before the best answer changes; repeatable
     #[arg(long, value_name = "RANGE")]
     flip: Vec<String>,
+    /// List these cells with each answer of a study; repeatable
+    #[arg(long, value_name = "RANGE")]
+    show: Vec<String>,
 }
 
 #[derive(Args)]
@@ -165,17 +177,17 @@ struct SearchFlags {
     /// Use this method instead of choosing one
     #[arg(long, value_name = "M", ignore_case = true)]
     method: Option<MethodName>,
-    /// Seconds to spend on each model, at most
-    #[arg(long, value_name = "S", default_value_t = Options::default().time_limit.as_secs_f64())]
+    /// Seconds to spend on each model, at most [default: 30]
+    #[arg(long, value_name = "S")]
     #[arg(allow_negative_numbers = true, value_parser = seconds)]
-    time_limit: f64,
+    time_limit: Option<f64>,
     /// The same seed gives the same answer
     #[arg(long, value_name = "N", default_value_t = Options::default().seed, allow_negative_numbers = true)]
     seed: u64,
-    /// Samples per candidate, where formulas use RAND
-    #[arg(long, value_name = "N", default_value_t = Options::default().trials, allow_negative_numbers = true)]
+    /// Samples per candidate, where formulas use RAND [default: 1000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    trials: u32,
+    trials: Option<u32>,
     /// Threads to use [default: one per core]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
@@ -230,7 +242,10 @@ impl Common {
         });
         options.target = model.target.clone();
         let direction = model.maximize.then_some(Goal::Max).or(model.minimize.then_some(Goal::Min));
-        options.goal = direction.or(model.aim_for.map(Goal::Aim));
+        options.goal = direction.or(model.aim_for.map(Goal::Aim)).or(model.near.map(Goal::Near));
+        options.goals = model.goals.clone();
+        options.for_each = model.for_each.clone();
+        options.show = studies.show.clone();
         options.decide = model.decide.clone();
         options.rule = model.rule.clone();
         options.set = model.set.clone();
@@ -248,9 +263,11 @@ impl Common {
             MethodName::Nonlinear => Method::Nonlinear,
             MethodName::Evolutionary => Method::Evolutionary,
         });
-        options.time_limit = Duration::try_from_secs_f64(search.time_limit)?;
+        options.time_limit = search.time_limit.map_or(Ok(options.time_limit), Duration::try_from_secs_f64)?;
+        options.time_limit_given = search.time_limit.is_some();
         options.seed = search.seed;
-        options.trials = search.trials;
+        options.trials = search.trials.unwrap_or(options.trials);
+        options.trials_given = search.trials.is_some();
         options.threads = search.threads;
         Ok(options)
     }

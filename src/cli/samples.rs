@@ -40,6 +40,8 @@ const SAMPLES: &[Sample] = samples! {
     "wormhole-placement": "where teleporters shorten the most journeys",
     "army-composition": "the cheapest army that wins a battle",
     "feature-plan": "the features worth building with the team's weeks",
+    "milestone-pacing": "milestones near their times, for three kinds of player",
+    "smallest-patch": "the fewest changes that make new design rules hold",
 };
 
 pub fn names() -> impl Iterator<Item = &'static str> {

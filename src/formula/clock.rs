@@ -39,6 +39,12 @@ impl Clock {
         Self { step_began: Instant::now(), has_cut: Arc::default(), ..self.clone() }
     }
 
+    /// As if it had been started with another limit, for a step that begins now.
+    pub fn with_limit(&self, limit: Duration) -> Self {
+        let deadline = self.deadline - self.limit.min(LONGEST_LIMIT) + limit.min(LONGEST_LIMIT);
+        Self { limit, deadline, ..self.next_step() }
+    }
+
     /// Runs out after half of the time that is left.
     pub fn halved(&self) -> Self {
         Self { deadline: Instant::now() + self.time_left() / 2, ..self.next_step() }

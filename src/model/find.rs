@@ -86,6 +86,12 @@ fn check_flags(reading: &Reading, flags: &Flags, drafts: &[Draft]) -> Result<(),
             "A goal was given, but sheet {sheet} has no target. Colour a formula orange, or pass --target."
         )));
     }
+    if let Some(saved) = drafts.iter().find(|draft| draft.source == Source::Solver && !flags.goals.is_empty()) {
+        let sheet = &reading.workbook.sheet(saved.sheet).name;
+        return Err(ModelError(format!(
+            "--goal does not apply to the Solver model saved on sheet {sheet}. Pass --from colours or --from flags."
+        )));
+    }
     let locked = flags.locked.as_slice();
     if !locked.is_empty() && !drafts.iter().flat_map(Draft::cells).any(|cell| flags.locked.contains(cell)) {
         let cells = list_cells(reading.workbook, locked);

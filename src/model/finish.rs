@@ -1,11 +1,11 @@
 //! From a draft to a model: its target's label and goal.
 
-use super::decisions::number_groups;
+use super::decisions::{lock, number_groups};
 use super::flags::Flags;
 use super::reading::{Draft, Reading};
 use super::words::{self, GoalError};
-use super::{Broken, MAX_DECISIONS, Model, ModelError, Sweep, Target, too_many_decisions};
-use crate::formula::general_format;
+use super::{Broken, MAX_DECISIONS, Model, ModelError, Sweep, Target, Tuning, too_many_decisions};
+use crate::formula::{CellSet, general_format};
 use crate::graph::Statistic;
 use crate::options::Goal;
 use crate::workbook::CellId;
@@ -14,29 +14,28 @@ pub fn finish(reading: &Reading, flags: &Flags, mut draft: Draft, sweeps: Vec<Sw
     if draft.decisions.len() > MAX_DECISIONS {
         draft.fail(too_many_decisions(reading.workbook, draft.sheet));
     }
+    if !draft.locked.is_empty() {
+        lock(reading, &CellSet::new(draft.locked.clone()), &mut draft);
+    }
     number_groups(reading, &mut draft);
-    let target = draft.target.map(|cell| {
-        let label = reading.labels.of(cell);
-        let statistic = label.texts().find_map(words::statistic).unwrap_or(Statistic::Mean);
-        Target { cell, label: label.shown(true), statistic }
-    });
-    let goal = match (draft.error.take(), draft.target, flags.goal.or(draft.goal)) {
-        (Some(error), ..) => Err(error),
-        (None, None, _) | (None, _, Some(Goal::Satisfy)) => Ok(Goal::Satisfy),
-        (None, _, Some(goal)) => Ok(goal),
-        (None, Some(cell), None) => labelled_goal(reading, cell, &mut draft),
-    };
+    let read = draft.error.take().map_or_else(|| Tuning::read(reading, flags, &mut draft, &sweeps), Err);
     let Draft { sheet, source, decisions, constraints, warnings, doubts, .. } = draft;
-    match goal {
-        Ok(goal) => {
-            let target = target.filter(|_| goal != Goal::Satisfy);
-            Ok(Model { sheet, source, goal, target, decisions, constraints, sweeps, warnings, doubts })
+    match read {
+        Ok((goal, tuning)) => {
+            let target = tuning.goal_cells().next().map(|first| first.target.clone());
+            Ok(Model { sheet, source, goal, target, decisions, constraints, sweeps, tuning, warnings, doubts })
         }
-        Err(error) => Err(Broken { sheet, source, error, target }),
+        Err(error) => Err(Broken { sheet, source, error, target: draft.target.map(|cell| target(reading, cell)) }),
     }
 }
 
-fn labelled_goal(reading: &Reading, cell: CellId, draft: &mut Draft) -> Result<Goal, ModelError> {
+pub fn target(reading: &Reading, cell: CellId) -> Target {
+    let label = reading.labels.of(cell);
+    let statistic = label.texts().find_map(words::statistic).unwrap_or(Statistic::Mean);
+    Target { cell, label: label.shown(true), statistic }
+}
+
+pub fn labelled_goal(reading: &Reading, cell: CellId, draft: &mut Draft) -> Result<Goal, ModelError> {
     let address = reading.address(cell);
     let label = reading.labels.of(cell);
     let found = label.goal_of_target().map_err(|error| {
@@ -45,8 +44,8 @@ fn labelled_goal(reading: &Reading, cell: CellId, draft: &mut Draft) -> Result<G
             GoalError::Contradictory(text) => format!("\"{text}\" points both ways, so it is not clear"),
         };
         ModelError(format!(
-            "{cause} whether the target {address} should be high or low. Add (maximise), (minimise) or (aim for 90) \
-             to its label, or pass --maximize, --minimize or --aim-for."
+            "{cause} whether the target {address} should be high or low. Add (maximise), (minimise), (near 90) or \
+             (aim for 90) to its label, or pass --maximize, --minimize, --near or --aim-for."
         ))
     })?;
     if let Some(guess) = found.guess {

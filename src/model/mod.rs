@@ -25,14 +25,16 @@ mod sweeps;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod words;
 
-pub use compile::{Checked, Coding, Compiled, Dissent, Test, is_same, sense};
+pub use compile::{CellResult, Checked, Coding, Compiled, Dissent, Test, is_same, sense};
 pub use decisions::Allowed;
 pub use doubt::Doubt;
 pub use find::{Broken, Findings, find};
 pub use labels::{Labels, goal_of};
 pub use locate::{locate, locate_inputs};
+pub use tuning::{GoalCell, Keep, Rank, RankKind, Tuning};
 
 use crate::formula::Expression;
 use crate::graph::Statistic;
@@ -67,6 +69,7 @@ pub struct Model {
     pub constraints: Vec<Constraint>,
     /// From `--sweep`, else from `try` on the inputs that this model depends on. At most two.
     pub sweeps: Vec<Sweep>,
+    pub tuning: Tuning,
     pub warnings: Vec<String>,
     pub doubts: Vec<Doubt>,
 }

@@ -1,10 +1,12 @@
 //! What every step of finding a model needs, and a model while it is being put together.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 
 use super::comparison::comparison;
 use super::labels::Labels;
 use super::locate::cells_of;
+use super::tuning::{Keep, Marks};
 use super::words::Amount;
 use super::{Condition, Constraint, Decision, Doubt, ModelError, Side, Sign};
 use crate::formula::{Contents, Dependencies, Engine, Expression, Formulas};
@@ -16,6 +18,7 @@ pub struct Reading<'a> {
     pub formulas: &'a Formulas<'a>,
     pub labels: Labels<'a>,
     pub engine: RefCell<Engine<'a>>,
+    marks: OnceCell<Marks>,
 }
 
 /// A model before its goal, locks and sweeps are settled.
@@ -25,7 +28,14 @@ pub struct Draft {
     pub target: Option<CellId>,
     /// Without one, the target's label says.
     pub goal: Option<Goal>,
+    /// The other ranked and `near` cells that are one model with the target.
+    pub companions: Vec<CellId>,
+    /// The cells from which those and the target take wanted values and weights.
+    pub goal_sources: Vec<CellId>,
     pub decisions: Vec<Decision>,
+    pub kept: BTreeMap<CellId, Keep>,
+    /// The decisions whose labels lock them.
+    pub locked: Vec<CellId>,
     /// Sets of decisions that must all differ. They may overlap.
     pub groups: Vec<Vec<CellId>>,
     pub constraints: Vec<Constraint>,
@@ -46,6 +56,10 @@ impl Draft {
             source,
             target,
             goal: None,
+            companions: Vec::new(),
+            goal_sources: Vec::new(),
+            kept: BTreeMap::new(),
+            locked: Vec::new(),
             decisions,
             groups,
             constraints,
@@ -92,7 +106,11 @@ impl Condition {
 impl<'a> Reading<'a> {
     pub fn new(formulas: &'a Formulas<'a>, contents: &Contents) -> Self {
         let (labels, engine) = (Labels::new(formulas, contents), RefCell::new(Engine::new(formulas, contents)));
-        Self { workbook: formulas.workbook, formulas, labels, engine }
+        Self { workbook: formulas.workbook, formulas, labels, engine, marks: OnceCell::new() }
+    }
+
+    pub fn marks(&self) -> &Marks {
+        self.marks.get_or_init(|| Marks::of(self))
     }
 
     pub fn address(&self, cell: CellId) -> String {
@@ -136,7 +154,8 @@ impl<'a> Reading<'a> {
         let sides = draft.constraints.iter().flat_map(|constraint| constraint.condition.sides());
         let limits = draft.decisions.iter().flat_map(|decision| decision.allowed.sources());
         let read = sides.flat_map(|side| self.reads(side)).chain(limits.flat_map(|side| self.reads(&side)));
-        self.trace(draft.target.map(Area::from).into_iter().chain(read).collect::<Vec<_>>())
+        let goals = draft.target.iter().chain(&draft.companions).chain(&draft.goal_sources);
+        self.trace(goals.map(|&cell| Area::from(cell)).chain(read).collect::<Vec<_>>())
     }
 
     /// The areas that a side names directly.

@@ -51,7 +51,16 @@ impl<'w> Sources<'w> {
     /// The sheet that a flag's bare address is on, with a warning if that is a guess.
     pub fn home(&self, formulas: &Formulas, options: &Options) -> (Home, Option<String>) {
         let workbook = formulas.workbook;
-        let texts = [&options.decide, &options.rule, &options.set, &options.lock, &options.sweep];
+        let texts = [
+            &options.decide,
+            &options.rule,
+            &options.set,
+            &options.lock,
+            &options.sweep,
+            &options.goals,
+            &options.for_each,
+            &options.show,
+        ];
         let texts: Vec<&String> = texts.into_iter().flatten().chain(&options.target).collect();
         let filled: Vec<u32> = (0..)
             .zip(&workbook.sheets)

@@ -62,6 +62,8 @@ pub enum Picture {
     Curve,
     Scatter,
     Histogram,
+    /// For each row, a column of each series, side by side.
+    Columns,
     /// Shades the numbers, the first column's aside.
     Heat {
         worst: f64,

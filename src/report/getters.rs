@@ -77,11 +77,12 @@ impl Outcome {
 
     /// How far the bound is from the answer, penalties included, as a share of the larger of the two.
     pub(crate) fn gap(&self) -> Option<f64> {
-        let (value, penalty) = (self.target_value()?, self.penalty.unwrap_or(0.0));
+        let judged = self.tuning.goals.first().and_then(|first| first.value);
+        let (value, penalty) = (judged.or(self.target_value())?, self.penalty.unwrap_or(0.0));
         let score = match (self.status?, self.goal?) {
             (Status::Optimal, _) => return Some(0.0),
             (_, Goal::Max) => value - penalty,
-            (_, Goal::Min) => value + penalty,
+            (_, Goal::Min | Goal::Near(_)) => value + penalty,
             _ => return None,
         };
         let bound = self.bound.filter(|bound| bound.is_finite())?;

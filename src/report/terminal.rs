@@ -52,13 +52,14 @@ impl fmt::Display for Progress<'_> {
 }
 
 fn facts(outcome: &Outcome) -> impl Iterator<Item = String> {
-    let target = outcome.target.as_ref().zip(outcome.goal).map(|(target, goal)| {
-        let before = target.before.map(|before| {
-            format!(" It {} {}.", if target.value.is_some() { "was" } else { "is now" }, text::number(before))
+    let target =
+        outcome.target.as_ref().filter(|_| !outcome.tuning.is_tuned).zip(outcome.goal).map(|(target, goal)| {
+            let before = target.before.map(|before| {
+                format!(" It {} {}.", if target.value.is_some() { "was" } else { "is now" }, text::number(before))
+            });
+            let (cell, name) = (outcome.place(&target.name), outcome.target_name());
+            format!("Target {cell}, {name}: {}.{}", words::goal(goal), before.unwrap_or_default())
         });
-        let (cell, name) = (outcome.place(&target.name), outcome.target_name());
-        format!("Target {cell}, {name}: {}.{}", words::goal(goal), before.unwrap_or_default())
-    });
     let gap = outcome.bound.zip(outcome.shown_gap()).filter(|&(_, gap)| gap > 0.0);
     let gap =
         gap.map(|(bound, gap)| format!("No answer can beat {}, a gap of {}.", text::number(bound), text::percent(gap)));

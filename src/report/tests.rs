@@ -66,12 +66,18 @@ fn tank() -> Outcome {
         doubts: Vec::new(),
         notes: Vec::new(),
         studies: Studies::default(),
+        tuning: Tuning::default(),
     }
 }
 
 fn answer(target: f64, decisions: usize) -> Answer {
     let count = |decision: usize| Value::from(((target as usize + decision) % (decision + 2)) as f64);
-    Answer { target: Some(target), decisions: (0..decisions).map(count).collect() }
+    Answer {
+        target: Some(target),
+        decisions: (0..decisions).map(count).collect(),
+        goals: Vec::new(),
+        shown: Vec::new(),
+    }
 }
 
 /// The target is the sum of the inputs, and the first point has no answer.

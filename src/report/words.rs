@@ -48,6 +48,7 @@ pub fn goal(goal: Goal) -> String {
         Goal::Max => "maximise".into(),
         Goal::Min => "minimise".into(),
         Goal::Aim(aim) => format!("aim for {}", text::number(aim)),
+        Goal::Near(wanted) => format!("near {}", text::number(wanted)),
         Goal::Satisfy => "meet every constraint".into(),
     }
 }
@@ -65,9 +66,22 @@ impl Outcome {
         match (self.status, self.target_value()) {
             (None, _) => size(),
             (Some(status), _) if !status.is_answer() => String::new(),
+            _ if let Some(summary) = self.judged_summary() => summary,
             (_, Some(value)) => format!("{} = {}", text::one_line(&self.target_name(), 60), text::number(value)),
             (_, None) => "every constraint is met".into(),
         }
+    }
+
+    /// For a model whose first goal is not told by its target's value alone.
+    fn judged_summary(&self) -> Option<String> {
+        let first = self.tuning.goals.first()?;
+        if first.cells.is_empty() {
+            return Some(format!("every constraint is met with {}", counted(self.tuning.changes.len(), "change")));
+        }
+        if first.cells.len() == 1 && self.tuning.lists.is_empty() {
+            return None;
+        }
+        Some(format!("{} = {}", text::one_line(&super::content::measure(self, first), 60), text::number(first.value?)))
     }
 
     /// The cell, without the model's own sheet.
@@ -92,6 +106,15 @@ impl Outcome {
         let wishes = if self.penalty.is_some() { ", once broken wishes are paid for" } else { "" };
         match (self.status, self.goal) {
             (None, _) => ("Ready to solve", format!("{summary}.")),
+            (Some(Status::Optimal), _) if self.tuning.goals.len() > 1 => {
+                ("Optimal", format!("{summary}, proved to be the best for each goal in turn{wishes}."))
+            }
+            (Some(Status::Optimal), Some(Goal::Near(_))) => {
+                ("Optimal", format!("{summary}, proved to be the nearest{wishes}."))
+            }
+            (Some(Status::Optimal), Some(Goal::Satisfy)) if self.tuning.is_tuned => {
+                ("Optimal", format!("{summary}, proved to be the smallest patch{wishes}."))
+            }
             (Some(Status::Optimal), Some(Goal::Max | Goal::Min)) => {
                 ("Optimal", format!("{summary}, proved to be the best{wishes}."))
             }
@@ -117,7 +140,7 @@ impl Outcome {
     }
 
     pub(super) fn uniqueness(&self) -> Option<&'static str> {
-        Some(match (self.unique?, self.target.is_some()) {
+        Some(match (self.unique?, self.target.is_some() || self.tuning.is_tuned) {
             (true, true) => "No other answer is as good.",
             (true, false) => "There is no other answer.",
             (false, _) if self.studies.alternatives.is_some() => "Other answers are just as good.",

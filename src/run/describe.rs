@@ -1,6 +1,6 @@
 //! Filling in an [`Outcome`]: the model as it was read, and then its answer.
 
-use super::{explain, samples};
+use super::{explain, samples, tuning};
 use crate::formula::Engine;
 use crate::model::{Broken, Checked, Doubt, Model, ModelError, Sign};
 use crate::options::Source;
@@ -35,6 +35,7 @@ fn bare(workbook: &Workbook, sheet: u32, source: Source, target: Option<&crate::
         doubts: Vec::new(),
         notes: Vec::new(),
         studies: Studies::default(),
+        tuning: Default::default(),
     }
 }
 
@@ -98,6 +99,7 @@ pub fn unsolved(case: &Case) -> Outcome {
         worth: None,
     };
     outcome.constraints = model.constraints.iter().enumerate().map(constraint).collect();
+    outcome.tuning = tuning::unsolved(case);
     outcome.warnings.extend(explain::saved_values(case));
     outcome.notes.extend(explain::strict_margin(case));
     outcome
@@ -142,6 +144,7 @@ pub fn add_verdict(case: &Case, verdict: &Verdict, outcome: &mut Outcome) {
         return;
     }
     outcome.decisions.iter_mut().zip(&checked.values).for_each(|(shown, value)| shown.value = Some(value.clone()));
+    tuning::add_answer(case, checked, &mut outcome.tuning);
     outcome.penalty =
         case.model.constraints.iter().any(|constraint| constraint.penalty.is_some()).then_some(checked.penalty);
     if let Some((shown, target)) = outcome.target.as_mut().zip(case.model.target.as_ref()) {

@@ -68,7 +68,15 @@ pub fn infeasible(case: &Case, conflict: &Conflict) -> (String, Vec<String>) {
     } else if !names.is_empty() {
         message += " Loosen or remove one; there may be more conflicts behind it.";
     }
+    if conflict.owners.contains(&Owner::Aim) {
+        message += &near_instead(case);
+    }
     (message, cells(names))
+}
+
+fn near_instead(case: &Case) -> String {
+    let Goal::Aim(aim) = case.model.goal else { return String::new() };
+    format!(" To come as near as can be, write (near {0}) in the label, or pass --near {0}.", number(aim))
 }
 
 /// The size of a fix relative to its limit, and the fix in words.
@@ -96,11 +104,14 @@ fn change(case: &Case, fix: &Fix) -> Option<(f64, String)> {
 }
 
 /// The message, and the cells that run away.
-pub fn unbounded(case: &Case, solution: &Solution) -> (String, Vec<String>) {
+pub fn unbounded(case: &Case, solution: &Solution, stage: usize) -> (String, Vec<String>) {
     let names: Vec<Named> = solution.runaway.iter().map(|&index| decision(case, index)).collect();
+    let rank = case.model.stage_ranks()[stage].map(|rank| &case.model.tuning.ranks[rank]);
+    let goal =
+        rank.and_then(|rank| rank.cells.first()).map(|goal| case.named(Some(goal.target.cell), &goal.target.label));
     let message = format!(
         "{} can improve without end, because nothing limits {}. Add a constraint, or a range such as (0-100) to a label.",
-        spelled(&target(case)),
+        spelled(&goal.unwrap_or_default()),
         list(&names)
     );
     (message, cells(names))
@@ -132,7 +143,7 @@ pub fn none_found(case: &Case, nearest: Option<&Checked>) -> String {
             _ => {}
         }
     }
-    message + " Loosen a limit, or allow more time with --time-limit."
+    message + " Loosen a limit, or allow more time with --time-limit." + &near_instead(case)
 }
 
 /// What is in the way, as a clause.

@@ -9,11 +9,13 @@ mod refresh;
 mod requests;
 mod samples;
 mod spills;
+mod timing;
+mod tuning;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use crate::formula::{Contents, Formulas};
+use crate::formula::{Clock, Contents, Formulas};
 use crate::graph::Sampling;
 use crate::model::{self, Model, ModelError};
 use crate::options::Options;
@@ -39,10 +41,11 @@ impl Workbook {
     /// Reads the models and chooses their methods, without solving.
     pub fn check(&self, options: &Options) -> Result<Vec<Outcome>, Error> {
         on_threads(options, || {
-            let formulas = Formulas::new(&self.book);
-            let found = model::find(&formulas, options, true).map_err(Error::of_model)?;
+            let (formulas, found) = self.find(options, true, &Clock::start(options))?;
             let check = |model| {
-                each(&formulas, model, options, |model| one_model::check(&formulas, model, &found.contents, options))
+                each(&formulas, model, options, |model| {
+                    one_model::check(&formulas, model, &found.contents, &tuning::options_for(model, options))
+                })
             };
             let mut outcomes: Vec<Outcome> = found.models.iter().map(check).collect();
             if let Some(last) = outcomes.last_mut() {
@@ -55,14 +58,21 @@ impl Workbook {
     /// Solves every model, in sheet order.
     pub fn solve(&self, options: &Options) -> Result<Solved<'_>, Error> {
         on_threads(options, || {
-            let formulas = Formulas::new(&self.book);
-            let found = model::find(&formulas, options, false).map_err(Error::of_model)?;
+            let mut clock = Clock::start(options);
+            let (formulas, found) = self.find(options, false, &clock)?;
+            let own_options = |model: &Result<Model, _>| match model {
+                Ok(model) => tuning::options_for(model, options),
+                Err(_) => options.clone(),
+            };
+            let own_options: Vec<Options> = found.models.iter().map(own_options).collect();
             let requests = Requests::new(&formulas, &found, options).map_err(Error::of_model)?;
             let (mut contents, mut outcomes, mut answered) = (found.contents.clone(), Vec::new(), Vec::new());
-            for model in &found.models {
-                let position = outcomes.len();
+            for (position, (model, options)) in found.models.iter().zip(&own_options).enumerate() {
+                // Reading the workbook counts against the first model's time.
+                clock = if position == 0 { clock.with_limit(options.time_limit) } else { Clock::start(options) };
                 outcomes.push(each(&formulas, model, options, |model| {
-                    let (outcome, answer) = one_model::solve(&formulas, model, &contents, options, &requests)?;
+                    let (outcome, answer) =
+                        one_model::solve(&formulas, model, &contents, options, &requests, &mut clock)?;
                     if options.strict && !outcome.doubts.is_empty() {
                         return Ok(describe::doubted(&self.book, model, &outcome.doubts));
                     }
@@ -76,11 +86,28 @@ impl Workbook {
             }
             let is_written = outcomes.iter().any(|outcome| outcome.status != Some(Status::Error));
             let sampling = Sampling { seed: options.seed, trials: 1 };
-            let refreshed =
-                if is_written { refresh::stale_values(&formulas, &contents, sampling) } else { Default::default() };
+            let refresh = || refresh::stale_values(&formulas, &contents, sampling, &clock.next_step());
+            let (refreshed, warning) = if is_written { refresh() } else { Default::default() };
+            if let Some(last) = outcomes.last_mut() {
+                last.warnings.extend(warning);
+            }
             let edits = Edits { values: self.changes(contents), ..refreshed };
             Ok(Solved { workbook: self, outcomes: self.with_workbook_warnings(outcomes), edits })
         })
+    }
+
+    /// The workbook's formulas and models. What was read with some formulas cut short is not to be trusted.
+    fn find(&self, options: &Options, teach: bool, clock: &Clock) -> Result<(Formulas<'_>, model::Findings), Error> {
+        let mut formulas = Formulas::new(&self.book);
+        formulas.clock = Some(clock.clone());
+        let found = model::find(&formulas, options, teach);
+        if clock.has_cut() {
+            let cause = clock.cause();
+            let message = format!("{cause} while the models were being read. Allow more time with --time-limit.");
+            return Err(Error::of_model(ModelError(message)));
+        }
+        formulas.clock = None;
+        Ok((formulas, found.map_err(Error::of_model)?))
     }
 
     fn changes(&self, mut contents: Contents) -> Contents {

@@ -1,17 +1,15 @@
 //! Checking or solving one model, with the studies that go with it.
 
-mod timing;
-
 use std::time::Instant;
 
 use super::requests::Requests;
-use super::{describe, explain};
+use super::{describe, explain, timing, tuning};
 use crate::formula::{Clock, Contents, Formulas};
 use crate::model::{Model, ModelError};
 use crate::options::{Options, Progress};
 use crate::outcome::{Answer, Outcome, Status};
 use crate::solve::{self, Control, Solution};
-use crate::study::{self, Case, SideBudget, Verdict};
+use crate::study::{self, Case, Ranked, SideBudget, Verdict};
 use crate::workbook::{CellId, Value};
 
 /// A model whose answer goes into the solved copy.
@@ -43,9 +41,9 @@ pub fn solve<'a>(
     contents: &Contents,
     options: &'a Options,
     requests: &Requests,
+    clock: &mut Clock,
 ) -> Result<(Outcome, Option<Answered<'a>>), ModelError> {
     let (began, tradeoff) = (Instant::now(), requests.tradeoff(formulas, model));
-    let clock = &Clock::start(options);
     let watch = tradeoff.as_ref().map(|(cell, ..)| *cell);
     let case = match Case::under(formulas, model, contents.clone(), options, watch, clock) {
         Err(error) if clock.has_cut() => {
@@ -57,6 +55,10 @@ pub fn solve<'a>(
     };
     let mut outcome = describe::unsolved(&case);
     outcome.warnings.extend(timing::fewer_trials(&case));
+    if let (Some((cell, _)), None) = (&model.tuning.asked.tradeoff, &tradeoff) {
+        let cell = formulas.workbook.address(*cell);
+        outcome.warnings.push(format!("{cell} is marked (trade off), but there is no goal to trade it against."));
+    }
     let on_progress = |progress: solve::Progress| {
         let best = progress.best.filter(|_| case.sense() != 0.0).map(|best| best * case.sense());
         let progress =
@@ -65,12 +67,16 @@ pub fn solve<'a>(
     };
     let control =
         Control { on_progress: &on_progress, ..case.control().within(timing::for_solving(&case, began.elapsed())) };
-    let mut solution =
-        solve::solve(&case.problem, options.method, &control).map_err(|obstacle| explain::refusal(&case, obstacle))?;
-    let was_cut_short = control.must_stop() && !solution.is_proved();
-    let verdict = judge_both_ways(&case, &mut solution, &mut outcome)?;
+    let first_share = case.share_of(0, &control);
+    let first = solve::solve(&case.problem, options.method, &first_share)
+        .map_err(|obstacle| explain::refusal(&case, obstacle))?;
+    let was_first_cut = first_share.must_stop() && !first.is_proved();
+    let mut ranked = case.later_stages(&case.problem, first, &control);
+    let was_cut_short = case.take_cut() || was_first_cut;
+    let verdict = judge_both_ways(&case, &mut ranked, &mut outcome)?;
     describe::add_verdict(&case, &verdict, &mut outcome);
-    add_reasons(&case, &solution, &verdict, &mut outcome);
+    add_reasons(&case, &ranked, &verdict, &mut outcome);
+    let solution = ranked.solution;
     outcome.notes.extend(timing::cut(&case, "the search for the smallest conflict"));
     if was_cut_short {
         let note = if case.is_interrupted() {
@@ -90,21 +96,33 @@ pub fn solve<'a>(
     if let Some(answer) = &answer {
         let studies = &mut outcome.studies;
         studies.alternatives = options.alternatives.map(|count| study::alternatives(&case, &solution, count));
+        studies.alternatives.iter_mut().for_each(|list| list.proved &= verdict.status == Status::Optimal);
         outcome.notes.extend(timing::cut(&case, "the search for alternatives"));
         studies.tradeoff = tradeoff.and_then(|(_, other, goal)| study::tradeoff(&case, &solution, other, goal));
         outcome.notes.extend(timing::cut(&case, "the trade-off"));
-        studies.flips = (!requests.flips.is_empty()).then(|| study::flips(&case, &answer.decisions, &requests.flips));
+        let flips = requests.flips(&case);
+        studies.flips = (!flips.is_empty()).then(|| study::flips(&case, &answer.decisions, &flips));
     }
     add_balance(&case, &solution, answer.as_ref(), &mut outcome);
     outcome.notes.extend(timing::cut(&case, "the forcing of unused choices"));
+    let studies = &outcome.studies;
+    if studies.sweep.is_some()
+        || studies.alternatives.is_some()
+        || studies.tradeoff.is_some()
+        || studies.flips.is_some()
+    {
+        // Each solve of a study had the limit anew, and so has what follows them.
+        *clock = Clock::start(options);
+    }
     outcome.seconds = began.elapsed().as_secs_f64();
     Ok((outcome, answer.map(|answer| Answered { case, solution, answer })))
 }
 
 /// The verdict on a solution, whose point is first moved off the sixteenth digit if it can be.
-fn judge_both_ways(case: &Case, solution: &mut Solution, outcome: &mut Outcome) -> Result<Verdict, ModelError> {
-    let verdict = case.judge(solution)?;
-    let (true, Some(best), Some(checked)) = (verdict.status.is_answer(), &mut solution.best, &verdict.checked) else {
+fn judge_both_ways(case: &Case, ranked: &mut Ranked, outcome: &mut Outcome) -> Result<Verdict, ModelError> {
+    let verdict = ranked.judge(case)?;
+    let (true, Some(best), Some(checked)) = (verdict.status.is_answer(), &mut ranked.solution.best, &verdict.checked)
+    else {
         return Ok(verdict);
     };
     let agreed = study::agree(case, &best.point, checked);
@@ -114,14 +132,16 @@ fn judge_both_ways(case: &Case, solution: &mut Solution, outcome: &mut Outcome) 
     Ok(Verdict { checked: Some(case.check(&best.point)?), ..verdict })
 }
 
-fn add_reasons(case: &Case, solution: &Solution, verdict: &Verdict, outcome: &mut Outcome) {
+fn add_reasons(case: &Case, ranked: &Ranked, verdict: &Verdict, outcome: &mut Outcome) {
+    let solution = &ranked.solution;
     (outcome.method, outcome.evaluations) = (Some(solution.method), solution.evaluations);
     outcome.bound = Some(solution.bound * case.sense() + 0.0).filter(|bound| bound.is_finite() && case.sense() != 0.0);
     let (message, conflict) = match (verdict.status, &verdict.checked) {
         (Status::Infeasible, _) => explain::infeasible(case, &study::conflict(case)),
-        (Status::Unbounded, _) => explain::unbounded(case, solution),
+        (Status::Unbounded, _) => explain::unbounded(case, solution, ranked.last_stage),
         (Status::Optimal | Status::BestFound, Some(checked)) => {
             outcome.warnings.extend(explain::caveats(case, checked));
+            outcome.notes.extend(tuning::unproved_rank(case, ranked, checked));
             return outcome.notes.extend(solution.obstacle.map(|obstacle| explain::no_proof(case, obstacle)));
         }
         (_, nearest) => (explain::none_found(case, nearest.as_ref()), Vec::new()),

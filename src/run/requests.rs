@@ -4,13 +4,14 @@ use crate::formula::{Dependencies, Engine, Formulas};
 use crate::model::{Findings, Labels, Model, ModelError, goal_of, locate, locate_inputs};
 use crate::options::{Goal, Options};
 use crate::outcome::Named;
+use crate::study::Case;
 use crate::workbook::{CellId, Value};
 
 #[derive(Default)]
 pub struct Requests {
     /// The second cell, and the goal in its own label.
     tradeoff: Option<(CellId, Named, Option<Goal>)>,
-    pub flips: Vec<(CellId, Named, f64)>,
+    flips: Vec<(CellId, Named, f64)>,
 }
 
 impl Requests {
@@ -30,7 +31,7 @@ impl Requests {
             if models().all(|model| requests.tradeoff(formulas, model).is_none()) {
                 let cell = workbook.address(cell);
                 return Err(ModelError(format!(
-                    "--tradeoff needs a target to maximise or minimise, and a cell that depends on its decisions, which {cell} does not. Name another."
+                    "--tradeoff needs a goal to make best, and a cell that depends on its decisions, which {cell} does not. Name another."
                 )));
             }
         }
@@ -53,11 +54,28 @@ impl Requests {
         Ok(requests)
     }
 
+    /// The inputs of `--flip`, or else those that are marked `(flip)`.
+    pub fn flips(&self, case: &Case) -> Vec<(CellId, Named, f64)> {
+        if !self.flips.is_empty() {
+            return self.flips.clone();
+        }
+        let marked = |(cell, label): &(CellId, String)| {
+            let stored = case.formulas.workbook.stored_value(*cell);
+            let Value::Number(value) = *case.contents.get(cell).unwrap_or(&stored) else { return None };
+            Some((*cell, case.named(Some(*cell), label), value))
+        };
+        case.model.tuning.asked.flips.iter().filter_map(marked).collect()
+    }
+
     /// The second cell and its goal, if it depends on this model's decisions.
     pub fn tradeoff(&self, formulas: &Formulas, model: &Model) -> Option<(CellId, Named, Goal)> {
-        let (cell, named, own_goal) = self.tradeoff.clone()?;
+        let marked = || {
+            let (cell, label) = model.tuning.asked.tradeoff.clone()?;
+            Some((cell, Named { cell: formulas.workbook.address(cell), label }, goal_of(formulas.workbook, cell)))
+        };
+        let (cell, named, own_goal) = self.tradeoff.clone().or_else(marked)?;
         let opposite = match model.goal {
-            Goal::Max => Goal::Min,
+            Goal::Max | Goal::Near(_) => Goal::Min,
             Goal::Min => Goal::Max,
             _ => return None,
         };

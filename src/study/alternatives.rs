@@ -57,11 +57,15 @@ pub fn alternatives(case: &Case, plain: &Solution, count: usize) -> Alternatives
             break;
         }
         keep_away(&mut problem, &best.point, differ);
-        latest = case.solve(&problem);
-        proved &= latest.is_proved();
+        let ranked = case.solve_ranked(&problem, &case.control());
+        proved &= ranked.is_proved();
+        latest = ranked.solution;
     }
     proved &= found.len() == count || latest.is_infeasible();
-    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // A search may beat its own earlier answers. Proved ones are in order already, for the later goals too.
+    if !proved {
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    }
     Alternatives { answers: found.into_iter().map(|(_, answer)| answer).collect(), differ, proved }
 }
 
@@ -70,6 +74,7 @@ pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Opti
     let mut ties = case.problem.clone();
     let limit = ties.graph.constant(best.objective);
     ties.constrain(ties.objective, Relation::AtMost, limit, false, Owner::Internal);
+    (1..case.stages.len()).for_each(|stage| case.hold(&mut ties, stage, &best.point));
     let mut settled = true;
     if telling(&ties).iter().any(|&index| ties.variables[index].whole) {
         let mut others = ties.clone();

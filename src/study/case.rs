@@ -38,8 +38,13 @@ pub struct Verdict {
 impl Verdict {
     pub fn answer(&self) -> Option<Answer> {
         let checked = self.checked.as_ref().filter(|_| self.status.is_answer())?;
-        Some(Answer { target: checked.target, decisions: checked.values.clone() })
+        Some(answer_of(checked))
     }
+}
+
+fn answer_of(checked: &Checked) -> Answer {
+    let (goals, shown) = (checked.results.goals.clone(), checked.results.shown.clone());
+    Answer { target: checked.target, decisions: checked.values.clone(), goals, shown }
 }
 
 impl<'a> Case<'a> {
@@ -122,7 +127,7 @@ impl<'a> Case<'a> {
     /// The answer at a point, if the formulas accept it.
     pub fn answer(&self, point: &[f64]) -> Option<Answer> {
         let checked = self.check(point).ok().filter(|checked| checked.is_feasible)?;
-        Some(Answer { target: checked.target, decisions: checked.values })
+        Some(answer_of(&checked))
     }
 
     /// What can be claimed, given the solution's bound and its point as the formulas recompute it.
@@ -135,7 +140,7 @@ impl<'a> Case<'a> {
         let status = match checked.as_ref().filter(|checked| checked.is_feasible) {
             Some(_) if !solution.runaway.is_empty() => Status::Unbounded,
             Some(checked) => {
-                let objective = self.sense() * checked.target.unwrap_or(0.0) + checked.penalty;
+                let objective = checked.costs[0];
                 let noise = |best: &Candidate| self.problem.noise(&best.point);
                 let meets_bound = objective == solution.bound
                     || solution.best.as_ref().is_some_and(|best| (objective - solution.bound).abs() <= noise(best));

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::Case;
 use crate::formula::Clock;
-use crate::graph::op;
 use crate::outcome::{Change, Flip, Named};
 use crate::workbook::{CellId, Value};
 
@@ -12,8 +11,6 @@ use crate::workbook::{CellId, Value};
 const SINGLE_STEPS: f64 = 8.0;
 /// An input is followed to this many times its own size.
 const REACH: f64 = 100.0;
-/// Targets this close, as a share of their size, are as good as each other.
-const TIE: f64 = 1e-9;
 
 /// Whole inputs move in ones if all are whole. Others move in their fourth significant digit. Each input has the
 /// time limit once, and going down may take half of it.
@@ -80,9 +77,8 @@ fn change(
     let point: Vec<f64> =
         moved.codings.iter().zip(answer).map(|(coding, value)| coding.position(value).unwrap_or(0.0)).collect();
     let present = moved.problem.score(&point);
-    let solution = moved.solve_with(&moved.problem, &moved.remaining());
-    let is_beaten =
-        solution.feasible_objective().is_some_and(|best| op::subtract(best, present.objective) < -TIE * best.abs());
+    let solution = moved.solve_ranked(&moved.problem, &moved.remaining()).solution;
+    let is_beaten = solution.feasible().is_some_and(|best| moved.is_better(&best.point, &present.point));
     let stays =
         present.is_feasible() && moved.values(&present.point) == answer && !is_beaten && solution.runaway.is_empty();
     if moved.take_cut() && (stays || solution.feasible().is_none()) {

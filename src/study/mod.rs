@@ -5,6 +5,7 @@ mod balance;
 mod case;
 mod conflict;
 mod flip;
+mod ranks;
 mod sixteenth_digit;
 mod sweep;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub use balance::balance;
 pub use case::{Case, SideBudget, Verdict};
 pub use conflict::{Conflict, Fix, conflict};
 pub use flip::flips;
+pub use ranks::Ranked;
 pub use sixteenth_digit::agree;
 pub use sweep::sweep;
 pub use tradeoff::tradeoff;

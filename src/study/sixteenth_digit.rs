@@ -41,7 +41,8 @@ pub fn agree(case: &Case, point: &[f64], checked: &Checked) -> Agreed {
         tries += 1;
         let trial = nudged(case, &best, &variables, nudge);
         let Ok(again) = case.check(&trial) else { continue };
-        if again.is_feasible && is_same(again.target, checked.target) && again.penalty == checked.penalty {
+        let is_as_good = again.costs.iter().zip(&checked.costs).all(|(&a, &b)| is_same(Some(a), Some(b)));
+        if again.is_feasible && is_as_good {
             let left = case.dissents(&trial, &again);
             if left.len() < dissents.len() {
                 (best, dissents) = (trial, left);

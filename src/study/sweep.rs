@@ -22,7 +22,7 @@ pub fn sweep(case: &Case) -> Option<Sweep> {
         let clock = Clock::start(case.options);
         let changed = axes.iter().map(|axis| axis.cell).zip(inputs.iter().cloned());
         let solved = case.with_inputs(changed, &clock).and_then(|moved| {
-            let verdict = moved.judge(&moved.solve_with(&moved.problem, &moved.remaining()))?;
+            let verdict = moved.solve_ranked(&moved.problem, &moved.remaining()).judge(&moved)?;
             Ok((verdict.status, verdict.answer(), moved.take_cut()))
         });
         let unsolved = if clock.has_cut() { Status::NoneFound } else { Status::Error };

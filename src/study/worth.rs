@@ -50,7 +50,8 @@ impl Case<'_> {
 }
 
 pub fn worths(case: &Case, plain: &Solution, budget: &mut SideBudget) -> Worths {
-    let Some(best) = plain.feasible().filter(|_| case.sense() != 0.0 && !case.problem.is_puzzle()) else {
+    let is_about_target = case.sense() != 0.0 && case.model.is_judged_by_its_target();
+    let Some(best) = plain.feasible().filter(|_| is_about_target && !case.problem.is_puzzle()) else {
         return Worths::default();
     };
     if plain.method == Method::Lp

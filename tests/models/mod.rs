@@ -1,6 +1,7 @@
 //! The workbook convention from file to answer. The rules themselves are tested one by one in `src/model/tests`.
 
 mod clock;
+mod tuning;
 
 use calamine::Reader;
 use rand::{RngExt, SeedableRng};

@@ -17,6 +17,7 @@ mod support;
 mod taxes;
 mod tootsie_pop;
 mod towers;
+mod tuning;
 mod waves;
 mod wormholes;
 mod xp_curve;

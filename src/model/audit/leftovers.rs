@@ -30,7 +30,7 @@ impl Leftovers {
         for draft in drafts.filter(|_| !suspects.is_empty()) {
             let sides = draft.constraints.iter().flat_map(|constraint| constraint.condition.sides());
             constrained.extend(sides.filter_map(|side| if let Side::Cell(cell) = side { Some(*cell) } else { None }));
-            used.extend(draft.signs.iter().chain(&draft.target));
+            used.extend(draft.signs.iter().chain(&draft.target).chain(&draft.companions));
         }
         let (used, constrained) = (CellSet::new(used), CellSet::new(constrained));
         suspects.retain(|suspect| !used.contains(suspect.place));

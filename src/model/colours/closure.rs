@@ -11,6 +11,8 @@ use crate::workbook::{Area, CellId};
 /// What belongs to one model.
 #[derive(Default)]
 pub struct Part {
+    /// The other ranked and `near` cells of its target's model.
+    pub companions: Vec<CellId>,
     pub decisions: Vec<CellId>,
     pub links: Vec<usize>,
     /// The decisions that it reads, by the number of the earlier model that has them.

@@ -66,7 +66,7 @@ impl Scene<'_, '_> {
 
     /// In sheet order. Gold counts only on a sheet with no orange target.
     fn targets(&self, survey: &Survey) -> Vec<CellId> {
-        if let Some(target) = self.flags.target {
+        if let Some(target) = self.flags.target.or(self.flags.goals.keys().next().copied()) {
             return vec![target];
         }
         let live = |cells: &[CellId]| cells.iter().copied().filter(|&cell| self.is_live(cell)).collect::<Vec<_>>();
@@ -152,7 +152,7 @@ fn describe(scene: &Scene, links: &[Link], mut draft: Draft, part: &Part) -> Dra
     if draft.target == scene.flags.target && !cells.is_empty() && cells.iter().all(is_flagged) {
         draft.source = Source::Flags;
     }
-    if draft.target.is_none() {
+    if draft.target.is_none() && draft.kept.is_empty() {
         let sheet = &reading.workbook.sheet(draft.sheet).name;
         let cells = list_cells(reading.workbook, &cells);
         draft.warnings.push(format!(

@@ -4,6 +4,7 @@ use super::Scene;
 use super::sharing::Placed;
 use crate::model::reading::Draft;
 use crate::model::regions::list_cells;
+use crate::model::tuning::GoalWords;
 use crate::model::words::{self, Wording};
 use crate::workbook::CellId;
 
@@ -23,7 +24,8 @@ fn states_goal(scene: &Scene, target: CellId) -> bool {
     let is_name = |name: &str| label.cell_named(name).is_some();
     let instructs = |text: &str| Wording::of_label(text).clauses(&is_name).any(|clause| clause.is_about_a_goal());
     let name = label.name.map(words::name_as_words);
-    label.texts().chain(name.as_deref()).any(|text| words::names_direction(text) || instructs(text))
+    let is_tuned = GoalWords::of(scene.reading, scene.flags, target).is_tuned();
+    is_tuned || label.texts().chain(name.as_deref()).any(|text| words::names_direction(text) || instructs(text))
 }
 
 /// The guessed targets that are no models, each with the stated one that has its decisions. One on a later sheet

@@ -18,7 +18,8 @@ pub fn trace<'a>(
     let workbook = reading.workbook;
     let marked = survey.orange.iter().chain(&survey.gold).chain(&survey.green).copied();
     let beside_signs = triples::neighbours(workbook, &survey.signs).into_iter().flatten().flatten();
-    let cells = marked.chain(beside_signs).chain(flags.target).chain(flags.decided());
+    let cells =
+        marked.chain(beside_signs).chain(flags.target).chain(flags.goals.keys().copied()).chain(flags.decided());
     let in_rules = flags.rules.iter().flat_map(|rule| rule.condition.sides()).flat_map(|side| reading.reads(side));
     let roots: Vec<Area> = cells.map(Area::from).chain(in_rules).collect();
     let mut graph = reading.trace(roots.iter().copied());

@@ -9,6 +9,7 @@ use super::{Link, Scene};
 use crate::model::ModelError;
 use crate::model::reading::Draft;
 use crate::model::regions::list_cells;
+use crate::model::tuning::{GoalWords, Teams};
 use crate::workbook::{Area, CellId, ValidationKind};
 
 /// A model's sheet, its target and the rest of it.
@@ -16,6 +17,8 @@ pub type Placed = (u32, Option<CellId>, Part);
 
 /// Each target's part, then for each sheet a puzzle of what is left over.
 pub fn share_out(scene: &Scene, links: &[Link], targets: &[CellId], flagged: std::ops::Range<usize>) -> Vec<Placed> {
+    let Teams { leaders, mut companions } = Teams::of(scene.reading, scene.flags, targets);
+    let targets = &leaders[..];
     let mut shares = Shares::new(scene, links);
     let mut parts = Vec::<Placed>::new();
     let is_live = |link: &usize| links[*link].reads.iter().any(|&area| scene.live.has_reached(area));
@@ -26,16 +29,19 @@ pub fn share_out(scene: &Scene, links: &[Link], targets: &[CellId], flagged: std
     let mut rivals = BTreeMap::<u32, Closure>::new();
     for (number, &target) in targets.iter().enumerate() {
         let mut closure = Closure::new(scene, number);
-        let mut part = match owners.get(&target) {
+        let companions = companions.remove(&target).unwrap_or_default();
+        let goals: Vec<Area> = [target].iter().chain(&companions).map(|&cell| cell.into()).collect();
+        let mut part = match [target].iter().chain(&companions).find_map(|cell| owners.get(cell)) {
             // Rivals are never solved, so they share one walk: a table that is gold for looks has thousands.
             Some(&owner) => {
                 let shared = rivals.entry(target.sheet).or_insert_with(|| Closure::new(scene, number));
-                let mut part = shared.grow(&mut shares, vec![target.into()], None);
+                let mut part = shared.grow(&mut shares, goals, None);
                 part.given.entry(owner).or_default();
                 part
             }
-            None => closure.grow(&mut shares, vec![target.into()], None),
+            None => closure.grow(&mut shares, goals, None),
         };
+        part.companions = companions;
         for &cell in part.affected.iter().filter(|cell| cell.sheet == target.sheet) {
             owners.entry(cell).or_insert(number);
         }
@@ -83,6 +89,10 @@ pub fn settle_rivals(scene: &Scene, mut drafts: Vec<Draft>, parts: &[Placed]) ->
     for (number, (sheet, target, part)) in parts.iter().enumerate() {
         let Some(target) = *target else { continue };
         let address = workbook.address(target);
+        let words = |&cell: &CellId| GoalWords::of(scene.reading, scene.flags, cell);
+        let words: Vec<GoalWords> = [target].iter().chain(&part.companions).map(words).collect();
+        drafts[number].companions.clone_from(&part.companions);
+        drafts[number].goal_sources = words.iter().flat_map(GoalWords::sources).collect();
         let on_same_sheet = part.given.keys().filter(|&&owner| parts[owner].0 == *sheet);
         for &owner in on_same_sheet {
             rivals.entry(owner).or_insert_with(|| parts[owner].1.into_iter().collect()).push(target);
@@ -98,7 +108,8 @@ pub fn settle_rivals(scene: &Scene, mut drafts: Vec<Draft>, parts: &[Placed]) ->
                     "The target {address} has no decision of its own: {given} belong to an earlier model. \
                      To solve for it instead, pass --target {address}."
                 );
-                let has_goal = scene.flags.goal.is_some() || scene.reading.labels.of(target).goal().is_ok();
+                let has_goal =
+                    scene.flags.goal.is_some() || words[0].is_tuned() || scene.reading.labels.of(target).goal().is_ok();
                 dropped[number] |= !has_goal;
                 drafts[if has_goal { number } else { owner }].warnings.push(warning);
             }
@@ -115,7 +126,7 @@ pub fn settle_rivals(scene: &Scene, mut drafts: Vec<Draft>, parts: &[Placed]) ->
         let (sheet, list) = (&workbook.sheet(drafts[owner].sheet).name, list_cells(workbook, &targets));
         drafts[owner].error = Some(ModelError(format!(
             "Sheet {sheet} has several targets that share decisions: {list}. \
-             Keep one of them orange, or choose one with --target."
+             Rank them, as in (maximise, 1st) and (minimise, 2nd), keep one of them orange, or choose one with --target."
         )));
     }
     drafts.into_iter().zip(dropped).filter(|(_, dropped)| !dropped).map(|(draft, _)| draft).collect()

@@ -1,7 +1,11 @@
 //! From a [`Model`] to a [`Problem`], and from a point of that back to checked values.
 
 mod coding;
+mod goals;
 mod lower;
+mod results;
+mod scenarios;
+mod stages;
 mod strict;
 mod trials;
 mod verify;
@@ -10,6 +14,7 @@ use std::collections::BTreeMap;
 
 pub use coding::Coding;
 pub use lower::Test;
+pub use results::CellResult;
 pub use strict::{Dissent, is_same};
 pub use trials::Trials;
 pub use verify::Checked;
@@ -20,7 +25,8 @@ use crate::graph::{Binary, Node, Op, Sampling, Statistic};
 use crate::options::Goal;
 use crate::solve::{Owner, Problem, Relation, Variable, stated_bounds};
 use crate::workbook::{CellId, Value};
-use lower::{Lowered, lower};
+use lower::{Lowered, Setting, lower};
+use stages::Stage;
 
 /// A model with its inputs fixed.
 pub struct Compiled<'a> {
@@ -30,6 +36,10 @@ pub struct Compiled<'a> {
     pub problem: Problem,
     pub domains: Vec<Domain>,
     pub codings: Vec<Coding>,
+    /// What each decision's cell holds now.
+    pub present: Vec<Value>,
+    /// The first is the problem's objective.
+    pub stages: Vec<Stage>,
     /// One per constraint.
     pub tests: Vec<Test>,
     /// The value of the cell that was asked for beside the target.
@@ -39,11 +49,11 @@ pub struct Compiled<'a> {
     pub trials: Trials,
 }
 
-/// What to multiply a target by so that less is better; 0 if it is not optimised.
+/// What to multiply the first goal's value by so that less is better; 0 if it is not optimised.
 pub fn sense(goal: Goal) -> f64 {
     match goal {
         Goal::Max => -1.0,
-        Goal::Min => 1.0,
+        Goal::Min | Goal::Near(_) => 1.0,
         _ => 0.0,
     }
 }
@@ -59,12 +69,13 @@ impl<'a> Compiled<'a> {
     ) -> Result<Self, ModelError> {
         let mut present = Engine::new(formulas, &contents);
         present.limits.clock = Some(clock.clone());
-        let domains: Vec<Domain> =
+        let mut domains: Vec<Domain> =
             model.decisions.iter().map(|decision| decision.allowed.domain(&mut present)).collect::<Result<_, _>>()?;
-        let code = |(decision, domain): (&super::Decision, _)| {
-            Coding::of(domain, &present.value(decision.cell).unwrap_or_default())
-        };
-        let (codings, variables): (Vec<Coding>, Vec<Variable>) = model.decisions.iter().zip(&domains).map(code).unzip();
+        scenarios::narrow(formulas, model, &contents, &mut domains)?;
+        let present: Vec<Value> =
+            model.decisions.iter().map(|decision| present.value(decision.cell).unwrap_or_default()).collect();
+        let code = |(present, domain)| Coding::of(domain, present);
+        let (codings, variables): (Vec<Coding>, Vec<Variable>) = present.iter().zip(&domains).map(code).unzip();
         if let Some(empty) = variables.iter().position(|variable| variable.low > variable.high) {
             let cell = formulas.workbook.address(model.decisions[empty].cell);
             return Err(ModelError(format!("No value is allowed in {cell}. Widen its range or its Data Validation.")));
@@ -72,11 +83,17 @@ impl<'a> Compiled<'a> {
         let build = |model: &Model, variables| {
             let mut engine = Engine::new(formulas, &contents);
             engine.limits.clock = Some(clock.clone());
-            Built::new(engine, model, &codings, variables, watch)
+            Built::new(
+                engine,
+                Setting { model, contents: &contents, domains: &domains, present: &present },
+                &codings,
+                variables,
+                watch,
+            )
         };
         // A decision that picks a cell can reach a circular one only outside the limits that constraints give it.
         let built = build(model, variables.clone()).or_else(|fault| {
-            let mut limits = Model { target: None, goal: Goal::Satisfy, ..model.clone() };
+            let mut limits = Model { target: None, goal: Goal::Satisfy, tuning: Default::default(), ..model.clone() };
             let is_plain =
                 |side: &Side| !matches!(side, Side::Cell(cell) if formulas.workbook.formula(*cell).is_some());
             limits.constraints.retain(
@@ -85,20 +102,34 @@ impl<'a> Compiled<'a> {
             let narrower = build(&limits, variables).ok().and_then(|limits| stated_bounds(&limits.problem).ok());
             narrower.map_or(Err(fault), |narrower| build(model, narrower))
         });
-        let Built { mut problem, lowered, watched, excused } =
+        let Built { mut problem, stages, lowered, watched, excused } =
             built.map_err(|fault| ModelError(fault.describe(formulas.workbook)))?;
         let trials = Trials::fitted(&problem.graph, sampling.trials, clock.limit());
         problem.sampling = Sampling { trials: trials.search, ..sampling };
-        let always = lowered.target.and_then(|target| problem.graph.as_constant(target)).map(number_value);
-        if let (Some(Value::Error(kind)), Some(target)) = (always, &model.target) {
-            let cell = formulas.workbook.address(target.cell);
-            return Err(ModelError(format!(
-                "The target {cell} is {} whatever the decisions are. Make its formula give a number.",
-                kind.text()
-            )));
+        for (reached, goal) in lowered.reached.iter().flat_map(|cells| cells.iter().zip(model.tuning.goal_cells())) {
+            if let Some(Value::Error(kind)) = problem.graph.as_constant(reached.value).map(number_value) {
+                let cell = formulas.workbook.address(goal.target.cell);
+                return Err(ModelError(format!(
+                    "The target {cell} is {} whatever the decisions are. Make its formula give a number.",
+                    kind.text()
+                )));
+            }
         }
         let tests = lowered.tests.into_iter().map(|(test, _)| test).collect();
-        Ok(Self { formulas, model, contents, problem, domains, codings, tests, watched, excused, trials })
+        Ok(Self {
+            formulas,
+            model,
+            contents,
+            problem,
+            domains,
+            codings,
+            present,
+            stages,
+            tests,
+            watched,
+            excused,
+            trials,
+        })
     }
 
     pub fn sense(&self) -> f64 {
@@ -130,6 +161,7 @@ impl<'a> Compiled<'a> {
 
 struct Built {
     problem: Problem,
+    stages: Vec<Stage>,
     lowered: Lowered,
     watched: Option<Node>,
     excused: Vec<Fault>,
@@ -138,11 +170,12 @@ struct Built {
 impl Built {
     fn new(
         mut engine: Engine,
-        model: &Model,
+        setting: Setting,
         codings: &[Coding],
         variables: Vec<Variable>,
         watch: Option<CellId>,
     ) -> Result<Self, Fault> {
+        let model = setting.model;
         engine.sampling = None;
         let mut scalars = Vec::new();
         for (index, decision) in model.decisions.iter().enumerate() {
@@ -150,11 +183,12 @@ impl Built {
             scalars.push(codings[index].scalar(&engine.algebra, input));
             engine.give(decision.cell, scalars[index].clone());
         }
-        let lowered = lower(&mut engine, model)?;
+        let lowered = lower(&mut engine, setting)?;
         let watched =
             watch.map(|cell| engine.scalar(cell)).transpose()?.map(|scalar| engine.algebra.number(&scalar).node());
         let (distinct, differences) = groups(&engine, model, codings, &variables, &scalars);
-        let objective = objective(&engine, model, &lowered);
+        let stages = stages::stages(&engine.algebra, model, &lowered);
+        let (objective, defined) = (stages[0].cost, stages::later_goals_are_numbers(&engine.algebra, &stages));
 
         let mut graph = engine.algebra.graph.into_inner();
         let random = graph.dependents(|op| matches!(op, Op::Random(_)));
@@ -162,19 +196,18 @@ impl Built {
             watched.map(|node| if random[node.index()] { graph.statistic(Statistic::Mean, node) } else { node });
         let mut problem =
             Problem { graph, variables, objective, constraints: Vec::new(), distinct, sampling: Sampling::default() };
-        let rules = lowered
-            .tests
-            .iter()
-            .zip(&model.constraints)
-            .enumerate()
-            .filter(|(_, (_, constraint))| constraint.penalty.is_none());
-        rules.for_each(|(position, ((test, _), _))| impose(&mut problem, *test, Owner::Constraint(position)));
-        if let (Goal::Aim(aim), Some(target)) = (model.goal, lowered.target) {
-            let aim = problem.graph.constant(aim);
-            impose(&mut problem, Test::Relation(target, Sign::Equal, aim), Owner::Aim);
+        for (position, (rows, constraint)) in lowered.rows.iter().zip(&model.constraints).enumerate() {
+            if constraint.penalty.is_none() {
+                rows.iter().for_each(|&test| impose(&mut problem, test, Owner::Constraint(position)));
+            }
         }
-        differences.into_iter().for_each(|differs| problem.require(differs, Owner::Internal));
-        Ok(Self { problem, lowered, watched, excused: engine.excused })
+        if lowered.aim.is_some() {
+            for &(value, aim) in &lowered.exactly[0] {
+                impose(&mut problem, Test::Relation(value, Sign::Equal, aim), Owner::Aim);
+            }
+        }
+        differences.into_iter().chain(defined).for_each(|holds| problem.require(holds, Owner::Internal));
+        Ok(Self { problem, stages, lowered, watched, excused: engine.excused })
     }
 }
 
@@ -194,22 +227,6 @@ fn impose(problem: &mut Problem, test: Test, owner: Owner) {
             problem.constrain(less, Relation::Below, more, false, owner)
         }
     }
-}
-
-/// The target, turned so that less is better, plus the price of each broken wish.
-fn objective(engine: &Engine, model: &Model, lowered: &Lowered) -> Node {
-    let algebra = &engine.algebra;
-    let wishes = lowered.tests.iter().zip(&model.constraints).filter_map(|((test, _), constraint)| {
-        let price = constraint.penalty?;
-        let holds = match *test {
-            Test::Relation(left, sign, right) => algebra.term(left).compare(sign.comparison(), right),
-            Test::Holds(holds) => algebra.term(holds),
-        };
-        Some(!holds.is_error().select(0.0, holds) * price)
-    });
-    let target =
-        lowered.target.filter(|_| sense(model.goal) != 0.0).map(|target| algebra.term(target) * sense(model.goal));
-    algebra.sum(target.into_iter().chain(wishes)).node()
 }
 
 /// The all-different groups whose variables differ just when their values do, and a logical per pair for the others.

@@ -30,16 +30,19 @@ impl Compiled<'_> {
     pub fn dissents(&self, point: &[f64], forgiving: &Checked) -> Vec<Dissent> {
         let mut engine = self.strict_engine_at(point);
         // Most answers never touch the sixteenth digit, and are spared the rest of a check.
-        if super::lower(&mut engine, self.model).is_err() || !engine.algebra.strictness_has_mattered() {
+        if super::lower(&mut engine, self.setting(&self.contents)).is_err() || !engine.algebra.strictness_has_mattered()
+        {
             return Vec::new();
         }
-        let Ok(strict) = self.check_on(engine, point) else { return Vec::new() };
+        let Ok(strict) = self.check_on(engine, &self.contents, point) else { return Vec::new() };
         let is_lost =
             |&position: &usize| forgiving.readings[position].satisfied && !strict.readings[position].satisfied;
         let mut dissents: Vec<Dissent> = (0..self.tests.len()).filter(is_lost).map(Dissent::Constraint).collect();
-        // What is left over where the target should be 0 is not worth a word.
-        let is_residue = forgiving.target == Some(0.0) && strict.target.is_some_and(|target| target.abs() < SAME);
-        if !is_residue && !is_same(forgiving.target, strict.target) {
+        let agrees = |(&here, &there): (&f64, &f64)| {
+            // What is left over where a goal should be 0 is not worth a word.
+            is_same(Some(here), Some(there)) || (here == 0.0 && there.abs() < SAME)
+        };
+        if !forgiving.results.goals.iter().zip(&strict.results.goals).all(agrees) {
             dissents.push(Dissent::Target);
         }
         dissents
@@ -66,7 +69,7 @@ impl Compiled<'_> {
 
     pub fn cells_of(&self, dissent: Dissent) -> Vec<CellId> {
         let Dissent::Constraint(position) = dissent else {
-            return self.model.target.iter().map(|target| target.cell).collect();
+            return self.model.tuning.goal_cells().map(|goal| goal.target.cell).collect();
         };
         let constraint = &self.model.constraints[position];
         let right = match constraint.condition {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::Compiled;
-use super::lower::{Test, lower};
-use crate::formula::{Contents, Engine};
+use super::lower::{Setting, Test, lower};
+use super::results::{AsSaved, Results};
+use super::stages::costs;
+use crate::formula::{Contents, Engine, Fault};
 use crate::graph::{Node, Sampling, op};
 use crate::model::{ModelError, Sign};
-use crate::options::Goal;
 use crate::solve::{Owner, Relation, TOLERANCE, largest_terms, scale};
 use crate::workbook::Value;
 
@@ -22,9 +23,12 @@ pub struct Checked {
     pub samples: Option<Vec<f64>>,
     /// The price of the broken wishes.
     pub penalty: f64,
+    pub results: Results,
+    /// What each stage minimises.
+    pub costs: Vec<f64>,
     /// One per constraint.
     pub readings: Vec<Reading>,
-    /// Whether the target is a number, the aim is met, and so is every constraint that is no wish.
+    /// Whether each goal is a number, the aim is met, and so is every constraint that is no wish.
     pub is_feasible: bool,
     /// The constraints, or the aim, that count as met only by the last resort, and how far each is missed.
     pub tolerated: Vec<(Owner, f64)>,
@@ -65,7 +69,19 @@ impl Compiled<'_> {
 
     /// With other cells holding these contents.
     pub fn check_with(&self, point: &[f64], contents: &Contents) -> Result<Checked, ModelError> {
-        self.check_on(self.engine_at(point, contents), point)
+        self.check_on(self.engine_at(point, contents), contents, point)
+    }
+
+    /// With the decisions just as they were left, which may be outside their domains.
+    pub fn check_start(&self) -> Result<Checked, ModelError> {
+        let mut engine = Engine::new(self.formulas, &self.contents);
+        engine.sampling = None;
+        let start: Vec<f64> = self.problem.variables.iter().map(|variable| variable.start).collect();
+        self.check_on(engine, &self.contents, &start)
+    }
+
+    pub(super) fn setting<'s>(&'s self, contents: &'s Contents) -> Setting<'s> {
+        Setting { model: self.model, contents, domains: &self.domains, present: &self.present }
     }
 
     /// An engine in which the decisions have their values at a point.
@@ -78,9 +94,16 @@ impl Compiled<'_> {
         engine
     }
 
-    pub(super) fn check_on(&self, mut engine: Engine, point: &[f64]) -> Result<Checked, ModelError> {
+    pub(super) fn check_on(
+        &self,
+        mut engine: Engine,
+        contents: &Contents,
+        point: &[f64],
+    ) -> Result<Checked, ModelError> {
         let (model, problem, values) = (self.model, &self.problem, self.values(point));
-        let lowered = lower(&mut engine, model).map_err(|fault| ModelError(fault.describe(self.formulas.workbook)))?;
+        let describe = |fault: Fault| ModelError(fault.describe(self.formulas.workbook));
+        let lowered = lower(&mut engine, self.setting(contents)).map_err(describe)?;
+        let as_saved = AsSaved::new(&mut engine, model, &lowered).map_err(describe)?;
         let (graph, fresh) = (
             engine.algebra.graph.into_inner(),
             Sampling { seed: problem.sampling.seed ^ FRESH, trials: self.trials.fresh },
@@ -132,13 +155,14 @@ impl Compiled<'_> {
                 .filter(|(reading, _)| !reading.satisfied)
                 .map(|(_, constraint)| constraint.penalty)
         };
-        let target = lowered.target.map(|target| actual[target.index()] + 0.0).filter(|target| target.is_finite());
-        let reaches_goal = match (model.goal, target) {
-            (Goal::Aim(aim), Some(target)) => {
-                is_near(target, aim, aim_term) || (lowered.random_target.is_some() && !missed.contains_key(&Owner::Aim))
-            }
-            _ => target.is_some() || model.target.is_none(),
-        };
+        let results = as_saved.results(model, &lowered, &actual);
+        let target = results.cells.first().map(|first| first.value).filter(|target| target.is_finite());
+        let meets_aim = lowered.aim.is_none_or(|(value, aim)| {
+            is_near(actual[value.index()], actual[aim.index()], aim_term)
+                || (lowered.random_target.is_some() && !missed.contains_key(&Owner::Aim))
+        });
+        let reaches_goal = meets_aim && results.goals.iter().all(|goal| goal.is_finite());
+        let penalty = broken().flatten().sum::<f64>() + 0.0;
         let is_met = |owner: Owner| match owner {
             Owner::Constraint(position) => readings[position].satisfied && !lowered.tests[position].1,
             Owner::Aim => reaches_goal && lowered.random_target.is_none(),
@@ -152,8 +176,10 @@ impl Compiled<'_> {
                 .collect(),
             values,
             target,
-            samples: lowered.random_target.and_then(|target| graph.samples(&[target], &[], fresh).pop()),
-            penalty: broken().flatten().sum::<f64>() + 0.0,
+            samples: as_saved.random_target.and_then(|target| graph.samples(&[target], &[], fresh).pop()),
+            penalty,
+            costs: costs(model, &results.goals, penalty),
+            results,
             is_feasible: reaches_goal && broken().all(|penalty| penalty.is_some()),
             readings,
         })

@@ -125,6 +125,10 @@ pub fn add_decisions(
         if flagged_range.is_none() {
             stated.misgivings.into_iter().for_each(|misgiving| misgivings.add(misgiving, position));
         }
+        for words in [&stated.words].into_iter().chain(flagged.map(|(_, flagged)| flagged)) {
+            draft.kept.extend(words.keep.map(|keep| (cell, keep)));
+            draft.locked.extend(words.locked.then_some(cell));
+        }
         draft.decisions.push(Decision { cell, label: shown, allowed, distinct: None });
     }
     add_groups(groups, draft);

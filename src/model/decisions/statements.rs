@@ -162,7 +162,13 @@ impl Stated {
         };
         let mut own = DomainWords::default();
         phrase.clauses.iter().for_each(|clause| _ = own.add(clause));
+        // `Plate (weight 3)` may be meant as a limit, unless the row also has a goal to weigh.
+        if matches!(phrase.clauses[..], [Clause::Weight(_)]) && !source.text.to_lowercase().contains("near") {
+            return (source.role != Role::Banner).then_some(Cause::Unread);
+        }
         if source.role == Role::Beyond {
+            self.words.locked |= own.locked && source.place.row == label.cell.row;
+            own.locked = false;
             return own.says_anything().then_some(Cause::Beyond);
         }
         phrase.clauses.iter().for_each(|clause| _ = self.words.add(clause));

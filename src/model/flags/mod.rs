@@ -1,6 +1,9 @@
 //! The options that shape a model, with their cells looked up.
 
 mod rules;
+mod tuning;
+
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
@@ -25,6 +28,10 @@ pub struct Flags {
     pub locked: CellSet,
     /// The input and the values of each `--sweep`.
     pub sweeps: Vec<(CellId, Vec<Value>)>,
+    /// The cells of `--goal`, and the words for each.
+    pub goals: BTreeMap<CellId, String>,
+    pub for_each: Vec<(CellId, Vec<Value>)>,
+    pub shown: Vec<CellId>,
     decide: Vec<Decide>,
     /// The cells of `--decide` in the order given, and the last one that names each.
     decided: Vec<CellId>,
@@ -152,6 +159,7 @@ impl Flags {
                 _ => flags.sweeps.push((cell, values)),
             }
         }
+        flags.add_tuning(formulas, options, home)?;
         Ok(flags)
     }
 
@@ -161,7 +169,7 @@ impl Flags {
         let read = |text: &str| DomainWords::of_items(text).map(|words| (text.to_owned(), words));
         let domain = domain.map(read).transpose().map_err(|item| {
             flag.error(format!(
-                "\"{item}\" is not a domain. Combine 0-5, whole, fractional, step 5, binary, any sign or all different with commas"
+                "\"{item}\" is not a domain. Combine 0-5, whole, fractional, step 5, binary, ±20%, keep close, any sign or all different with commas"
             ))
         })?;
         let Some(&first) = cells.first() else { return Ok(()) };

@@ -100,7 +100,7 @@ fn cells_in_use<'a>(drafts: impl Iterator<Item = &'a Draft>) -> CellSet {
     for draft in drafts {
         let sides = draft.constraints.iter().flat_map(|constraint| constraint.condition.sides());
         cells.extend(sides.filter_map(|side| if let Side::Cell(cell) = side { Some(*cell) } else { None }));
-        cells.extend(draft.cells().into_iter().chain(draft.target));
+        cells.extend(draft.cells().into_iter().chain(draft.target).chain(draft.companions.iter().copied()));
     }
     CellSet::new(cells)
 }

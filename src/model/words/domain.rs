@@ -4,6 +4,7 @@ use super::cursor::fold;
 use super::grammar::{Amount, Clause, phrase};
 use super::wording::{Wording, outside};
 use super::{Sign, words_of};
+use crate::model::Keep;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Fractions {
@@ -31,6 +32,8 @@ pub struct DomainWords {
     pub step: Option<Amount>,
     pub binary: bool,
     pub all_different: bool,
+    pub keep: Option<Keep>,
+    pub locked: bool,
 }
 
 impl DomainWords {
@@ -71,6 +74,8 @@ impl DomainWords {
             Clause::Binary => self.binary = true,
             Clause::AnySign => self.any_sign = true,
             Clause::AllDifferent => self.all_different = true,
+            Clause::Keep(keep) => self.keep = self.keep.max(Some(*keep)),
+            Clause::Locked => self.locked = true,
             _ => return false,
         }
         true

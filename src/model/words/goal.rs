@@ -27,6 +27,9 @@ pub enum GoalError {
 
 /// Tries verbs, then words such as "most", then nouns, each on all the texts in turn.
 pub fn read_goal(texts: &[&str]) -> Result<GoalReading, GoalError> {
+    // The `time` and `min` of a time limit say nothing of the goal.
+    let texts: Vec<String> = texts.iter().map(|text| super::Settings::of_note(text).1).collect();
+    let texts: &[&str] = &texts.iter().map(String::as_str).collect::<Vec<_>>();
     if let Some((goal, ..)) = first_found(texts, verbs)? {
         return Ok(GoalReading { goal, guess: None });
     }

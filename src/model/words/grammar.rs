@@ -6,6 +6,7 @@
 use super::cursor::{Caveat, Cursor, Figure};
 use super::{Fractions, Sign};
 use crate::graph::Statistic;
+use crate::model::Keep;
 use crate::options::Goal;
 
 /// A number, or what stands in its place.
@@ -42,6 +43,17 @@ pub enum Clause {
     /// [`Goal::Max`] or [`Goal::Min`].
     Direction(Goal),
     Aim(Amount),
+    Near(Amount),
+    Weight(Amount),
+    /// Counted from 1.
+    Rank(u32),
+    /// Scenarios are judged by their mean.
+    Average,
+    Keep(Keep),
+    Locked,
+    Flip,
+    Show,
+    TradeOff,
     Statistic(Statistic),
     /// The share of trials in which a rule must hold.
     Share(f64),
@@ -67,6 +79,13 @@ const KEYWORDS: &[(&[&str], Clause)] = &[
     (&["mean"], Clause::Statistic(Statistic::Mean)),
     (&["median"], Clause::Statistic(Statistic::Percentile(5000))),
     (&["spread"], Clause::Statistic(Statistic::Spread)),
+    (&["average", "on average"], Clause::Average),
+    (&["keep close", "keep-close"], Clause::Keep(Keep::Close)),
+    (&["fewest changes", "fewest-changes"], Clause::Keep(Keep::Unchanged)),
+    (&["locked"], Clause::Locked),
+    (&["flip"], Clause::Flip),
+    (&["show"], Clause::Show),
+    (&["trade off", "trade-off", "tradeoff"], Clause::TradeOff),
     (&["tune"], Clause::Tune),
 ];
 
@@ -81,6 +100,8 @@ const MEASURED: &[(&[&str], Measure)] = &[
     (&["±", "+/-", "+-"], Clause::Within),
     (&["in steps of", "steps of", "step of", "steps", "step"], Clause::Step),
     (&["aim for exactly", "aim for"], Clause::Aim),
+    (&["near"], Clause::Near),
+    (&["weight"], Clause::Weight),
     (&["penalty"], Clause::Penalty),
     (&["balance"], Clause::Balance),
 ];
@@ -94,7 +115,7 @@ const NUMBERED: &[(&[&str], Sign)] = &[
 ];
 
 /// Where a name ends.
-const AFTER_NAME: [&str; 6] = [" to ", "..", "…", " and ", " step ", " in steps "];
+const AFTER_NAME: [&str; 7] = [" weight ", " to ", "..", "…", " and ", " step ", " in steps "];
 
 /// What one item says: the text between two commas.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -130,7 +151,7 @@ pub fn phrase(folded: &str) -> Option<Phrase> {
 }
 
 fn clause(cursor: &mut Cursor) -> Option<Clause> {
-    let readers = [numbered, measured, percentile, keyword, between, range, trailing_bound, share];
+    let readers = [numbered, ordinal, measured, percentile, keyword, between, range, trailing_bound, share];
     readers.into_iter().find_map(|read| cursor.attempt(read))
 }
 
@@ -149,6 +170,13 @@ fn measured(cursor: &mut Cursor) -> Option<Clause> {
         Clause::Within(reach) if reach.number().is_some_and(|reach| reach < 0.0) => None,
         clause => Some(clause),
     }
+}
+
+/// `1st` or `2nd`.
+fn ordinal(cursor: &mut Cursor) -> Option<Clause> {
+    let place = cursor.figure().filter(|place| place.scale == 0 && place.value >= 1.0 && place.value.fract() == 0.0)?;
+    cursor.expect(&["st", "nd", "rd", "th"])?;
+    Some(Clause::Rank(place.value as u32))
 }
 
 fn numbered(cursor: &mut Cursor) -> Option<Clause> {
@@ -225,6 +253,8 @@ impl Clause {
             | Self::Within(amount)
             | Self::Step(amount)
             | Self::Aim(amount)
+            | Self::Near(amount)
+            | Self::Weight(amount)
             | Self::Penalty(amount)
             | Self::Balance(amount) => vec![amount],
             _ => Vec::new(),
@@ -233,11 +263,12 @@ impl Clause {
 
     /// Whether it asks something of a target.
     pub fn is_about_a_goal(&self) -> bool {
-        !self.is_shown() && !super::DomainWords::default().add(self)
+        let is_for_a_study = matches!(self, Self::Flip | Self::Show | Self::TradeOff);
+        !is_for_a_study && !self.is_shown() && !super::DomainWords::default().add(self)
     }
 
     /// Whether it tells the reader something too, and so stays in a label as it is shown.
     pub(super) fn is_shown(&self) -> bool {
-        matches!(self, Self::Statistic(_) | Self::Share(_))
+        matches!(self, Self::Statistic(_) | Self::Share(_) | Self::Average)
     }
 }

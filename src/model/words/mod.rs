@@ -5,6 +5,7 @@ mod domain;
 mod goal;
 mod grammar;
 mod series;
+mod settings;
 mod wording;
 
 pub use cursor::Caveat;
@@ -12,6 +13,7 @@ pub use domain::{DomainWords, End, Fractions, counts_things, unbracketed_domain}
 pub use goal::{GoalError, GoalReading, names_direction, read_goal, unclear_aim};
 pub use grammar::{Amount, Clause};
 pub use series::{Listing, MAX_POINTS, listed_after, series, typed_value};
+pub use settings::Settings;
 pub use wording::{Item, Wording, penalty, share, statistic, tidy};
 
 use super::Sign;

@@ -59,7 +59,7 @@ fn steps(first: f64, last: f64, step: f64) -> Result<impl Iterator<Item = Value>
 }
 
 /// The words that a list of values follows.
-const LEADS: [&str; 1] = ["try"];
+const LEADS: [&str; 2] = ["try", "for each"];
 
 /// What came of the text after such a word.
 #[derive(Debug, Clone, PartialEq)]

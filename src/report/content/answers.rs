@@ -60,6 +60,7 @@ pub fn with_decisions(
     answers: &[Option<&Answer>],
     baseline: Baseline,
 ) -> Vec<Table> {
+    super::goals::add_columns(telling, &mut table, answers);
     let names = names(telling);
     let Some(first) = answers.iter().flatten().next() else { return vec![table] };
     let varies = |&decision: &usize| {

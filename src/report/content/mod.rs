@@ -4,9 +4,13 @@ mod answers;
 mod balance;
 mod constraints;
 mod decisions;
+mod goals;
+mod patch;
 mod studies;
 mod sweep;
 mod target;
+
+pub use goals::measure;
 
 use super::block::{Block, Column, Entry, List, Table, Tone};
 use super::words;
@@ -38,10 +42,17 @@ pub fn blocks(outcome: &Outcome, medium: Medium) -> Vec<Block> {
     if on_sheet {
         let (doubts, warnings) = outcome.warnings.split_at(outcome.doubts.len());
         blocks.extend(list("Doubts", Tone::Caution, doubts, MOST_WARNINGS));
+        blocks.extend(patch::of_answer(telling));
         blocks.extend(tables(target::figures(telling)));
         blocks.extend(list("Warnings", Tone::Plain, warnings, MOST_WARNINGS));
     }
     if on_sheet || outcome.status.is_none_or(|status| status.is_answer()) {
+        if !on_sheet {
+            blocks.extend(patch::of_answer(telling));
+        }
+        blocks.extend(tables(goals::ranks(telling)));
+        blocks.extend(tables(goals::near(telling)));
+        blocks.extend(tables(goals::scenarios(telling)));
         blocks.extend(tables(decisions::values(telling)));
     }
     blocks.extend(tables(constraints::broken_wishes(telling)));

@@ -11,7 +11,7 @@ pub fn alternatives(telling: Telling) -> Vec<Table> {
     let outcome = telling.outcome;
     let Some(list) = &outcome.studies.alternatives else { return Vec::new() };
     let mut caption = String::from(match (&outcome.target, list.proved) {
-        (None, _) => "Each meets every constraint.",
+        (None, _) if !outcome.tuning.is_tuned => "Each meets every constraint.",
         (_, true) => "These are proved to be the best answers, best first.",
         (_, false) => "These are the best answers that were found, best first.",
     });
@@ -50,13 +50,8 @@ pub fn flips(telling: Telling) -> Option<Table> {
     let outcome = telling.outcome;
     let flips = outcome.studies.flips.as_ref()?;
     let caption = "How far each input can move, alone, before the present answer is no longer a best one.";
-    let rest = [
-        Column::figure("Now"),
-        Column::words("Going"),
-        Column::figure("Flips at"),
-        Column::figure("Target there"),
-        Column::prose("The answer then"),
-    ];
+    let rest =
+        [Column::figure("Now"), Column::words("Going"), Column::figure("Flips at"), Column::figure("Target there")];
     let mut table = Table::new("When the answer flips", caption, columns("Input", rest));
     let names = answers::names(telling);
     let present: Vec<Value> =
@@ -67,6 +62,7 @@ pub fn flips(telling: Telling) -> Option<Table> {
         Some(None) => Entry::from("there is no answer").toned(Tone::Bad),
         Some(Some(answer)) => answers::changes(telling, &names, &present, &answer.decisions).into(),
     };
+    let (mut found, mut stories) = (Vec::new(), Vec::new());
     for flip in flips.iter().take(telling.most_rows() / 2) {
         for ((direction, change), finished) in
             [("down", flip.down.as_ref()), ("up", flip.up.as_ref())].into_iter().zip(flip.finished)
@@ -78,11 +74,15 @@ pub fn flips(telling: Telling) -> Option<Table> {
                 direction.into(),
                 change.map(|change| Entry::from(change.at).toned(Tone::Strong)).into(),
                 change.and_then(|change| change.answer.as_ref()?.target).into(),
-                told(change, finished),
             ];
             table.rows.push(telling.row(&flip.input, entries));
+            found.push(change.and_then(|change| change.answer.as_ref()));
+            stories.push(told(change, finished));
         }
     }
+    super::goals::add_columns(telling, &mut table, &found);
+    table.columns.push(Column::prose("The answer then"));
+    table.rows.iter_mut().zip(stories).for_each(|(row, story)| row.push(story));
     table.note_cut(2 * flips.len(), "rows");
     Some(table)
 }

@@ -6,7 +6,7 @@ use crate::report::words;
 
 pub fn figures(telling: Telling) -> Option<Table> {
     let outcome = telling.outcome;
-    let target = outcome.target.as_ref()?;
+    let target = outcome.target.as_ref().filter(|_| !outcome.tuning.is_tuned)?;
     let figures = ["Before", "After", "Change", "Bound", "Gap"].map(Column::figure);
     let caption = match outcome.shown_gap() {
         Some(gap) if gap > 0.0 => "No answer can beat the bound. The gap is the most that this one can be short of it.",

@@ -73,7 +73,7 @@ impl<'a> Chart<'a> {
         let values = series.iter().flat_map(|&column| numbers(column));
         let (key_scale, value_scale) = match picture {
             Picture::Heat { .. } => return None,
-            Picture::Bars(_) | Picture::Histogram => (None, Scale::around(values.chain([0.0]))?),
+            Picture::Bars(_) | Picture::Histogram | Picture::Columns => (None, Scale::around(values.chain([0.0]))?),
             Picture::Line => (None, Scale::around(values)?),
             Picture::Curve | Picture::Scatter => (Scale::around(numbers(key)), Scale::around(values)?),
         };
@@ -94,7 +94,9 @@ impl<'a> Chart<'a> {
         };
         for (position, &column) in self.series.iter().enumerate() {
             match self.picture {
-                Picture::Bars(_) | Picture::Histogram => self.draw_bars(&mut plot, position, column, is_sideways)?,
+                Picture::Bars(_) | Picture::Histogram | Picture::Columns => {
+                    self.draw_bars(&mut plot, position, column, is_sideways)?
+                }
                 _ => self.draw_points(&mut plot, position, column)?,
             }
         }

@@ -1,6 +1,7 @@
 //! An outcome as JSON. Scripts depend on these keys: they may be added to, never changed.
 
 mod studies;
+mod tuning;
 
 use serde::{Serialize, Serializer};
 
@@ -79,6 +80,12 @@ struct Model<'a> {
     gap: Option<Number>,
     unique: Option<bool>,
     notes: &'a [String],
+    goals: Vec<tuning::Goal<'a>>,
+    changes: Vec<tuning::Edit<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    scenarios: Vec<tuning::Scenario<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shown: Vec<Name<'a>>,
 }
 
 impl<'a> Model<'a> {
@@ -95,6 +102,7 @@ impl<'a> Model<'a> {
                 Goal::Min => "min",
                 Goal::Aim(_) => "aim",
                 Goal::Satisfy => "satisfy",
+                Goal::Near(_) => "near",
             }),
             target: outcome.target.as_ref().map(Target::of),
             bound: outcome.bound.map(Number),
@@ -117,6 +125,10 @@ impl<'a> Model<'a> {
             gap: outcome.gap().map(Number),
             unique: outcome.unique,
             notes: &outcome.notes,
+            goals: tuning::goals(&outcome.tuning),
+            changes: outcome.tuning.changes.iter().map(tuning::Edit::of).collect(),
+            scenarios: tuning::scenarios(&outcome.tuning),
+            shown: outcome.tuning.shown.iter().map(Name::of).collect(),
         }
     }
 }

@@ -5,11 +5,14 @@ use serde::{Serialize, Serializer};
 use super::{Name, Number, Plain};
 use crate::outcome::{self, Answer, Forcing, Status};
 
-/// An answer of a study. Both are null where there is none.
+/// An answer of a study. All are null where there is none.
 #[derive(Serialize)]
 pub struct Found<'a> {
     target: Option<Number>,
     decisions: Option<Vec<Plain<'a>>>,
+    goals: Option<Vec<Number>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shown: Vec<Plain<'a>>,
 }
 
 impl<'a> Found<'a> {
@@ -17,6 +20,8 @@ impl<'a> Found<'a> {
         Self {
             target: answer.and_then(|answer| answer.target).map(Number),
             decisions: answer.map(|answer| answer.decisions.iter().map(Plain).collect()),
+            goals: answer.map(|answer| answer.goals.iter().copied().map(Number).collect()),
+            shown: answer.iter().flat_map(|answer| &answer.shown).map(Plain).collect(),
         }
     }
 }
@@ -31,7 +36,7 @@ pub struct SweepPoint<'a> {
     answer: Found<'a>,
 }
 
-fn in_order<S: Serializer>(entries: &[(&str, Plain)], serializer: S) -> Result<S::Ok, S::Error> {
+pub fn in_order<S: Serializer>(entries: &[(&str, Plain)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
 }
 
@@ -49,15 +54,14 @@ pub fn sweep(sweep: &outcome::Sweep) -> Vec<SweepPoint<'_>> {
 
 #[derive(Serialize)]
 pub struct Compromise<'a> {
-    target: Option<Number>,
     other: Number,
-    decisions: Option<Vec<Plain<'a>>>,
+    #[serde(flatten)]
+    answer: Found<'a>,
 }
 
 impl<'a> Compromise<'a> {
     pub fn of((other, answer): &'a (f64, Answer)) -> Self {
-        let Found { target, decisions } = Found::of(Some(answer));
-        Self { target, other: Number(*other), decisions }
+        Self { other: Number(*other), answer: Found::of(Some(answer)) }
     }
 }
 

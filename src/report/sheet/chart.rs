@@ -1,8 +1,8 @@
 //! Native charts of the tables. Their names are references to cells, so no label is ever parsed as a range.
 
 use rust_xlsxwriter::{
-    Chart, ChartAxis, ChartAxisLabelPosition, ChartDataLabel, ChartFont, ChartFormat, ChartLine, ChartMarker,
-    ChartMarkerType, ChartSeries, ChartSolidFill, ChartType, Color,
+    Chart, ChartAxis, ChartAxisLabelPosition, ChartDataLabel, ChartFont, ChartFormat, ChartLegendPosition, ChartLine,
+    ChartMarker, ChartMarkerType, ChartSeries, ChartSolidFill, ChartType, Color,
 };
 
 use super::style;
@@ -11,6 +11,9 @@ use crate::workbook::REPORT_SHEET;
 
 /// More would run together.
 const MOST_MARKERS: usize = 60;
+
+/// The first is what the others are measured against.
+const SERIES: [Color; 4] = [Color::RGB(0xA9B1BB), style::BLUE, Color::RGB(0x9CC3E6), Color::RGB(0x1F4470)];
 
 /// In pixels. `None` for a picture that is no chart.
 pub fn height(picture: Picture) -> Option<u32> {
@@ -35,7 +38,7 @@ pub fn of(table: &Table, heading_row: u32, place: impl Fn(usize) -> u16) -> Opti
         Picture::Bars(_) => ChartType::Bar,
         Picture::Line => ChartType::Line,
         Picture::Curve | Picture::Scatter => ChartType::ScatterStraightWithMarkers,
-        Picture::Histogram => ChartType::Column,
+        Picture::Histogram | Picture::Columns => ChartType::Column,
         Picture::Heat { .. } => return None,
     });
     chart.set_alt_text(format!(
@@ -44,10 +47,20 @@ pub fn of(table: &Table, heading_row: u32, place: impl Fn(usize) -> u16) -> Opti
         heading_row + 1 + points as u32
     ));
     chart.title().set_hidden();
-    chart.legend().set_hidden();
     chart.chart_area().set_format(ChartFormat::new().set_no_border().set_solid_fill(&fill(style::WHITE)));
     style_axis(chart.x_axis()).set_major_gridlines(false);
     style_axis(chart.y_axis()).set_major_gridlines(false);
+    if let Picture::Columns = picture {
+        let series = (0..table.columns.len()).filter(|&column| table.columns[column].axis == Some(Axis::Y));
+        for (y, colour) in series.zip(SERIES.into_iter().cycle()) {
+            let series = chart.add_series().set_name(heading(y)).set_categories(data(x)).set_values(data(y));
+            series.set_format(&mut fill(colour)).set_gap(80);
+        }
+        chart.legend().set_position(ChartLegendPosition::Top).set_font(&font());
+        with_gridlines(chart.y_axis());
+        return Some(chart);
+    }
+    chart.legend().set_hidden();
     let series = chart.add_series().set_name(heading(y)).set_categories(data(x)).set_values(data(y));
     if let Picture::Bars(_) = picture {
         let shares = || table.rows.iter().take(points).map(|row| &row[y]);

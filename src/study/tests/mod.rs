@@ -1,6 +1,7 @@
 mod proofs;
 mod random_programs;
 mod random_sheets;
+mod random_tuning;
 mod studies;
 
 use super::Case;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::refresh;
 use crate::formula::GRACE;
 use crate::study::Case;
 
@@ -12,7 +13,7 @@ const MOST_RESERVED: f64 = 1.0 / 3.0;
 
 /// What is left of the limit, less what a large workbook will need for checking and refreshing.
 pub fn for_solving(case: &Case, preparing: Duration) -> Duration {
-    let needed = preparing.mul_f64(CHECKING_PER_PREPARING);
+    let needed = preparing.mul_f64(CHECKING_PER_PREPARING) + refresh::time_needed(case.formulas.workbook);
     let reserved = needed.saturating_sub(GRACE).min(case.control().time_limit.mul_f64(MOST_RESERVED));
     case.clock.time_left().saturating_sub(reserved)
 }

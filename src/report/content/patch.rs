@@ -1,0 +1,56 @@
+//! Patch notes: what an answer changes, in the designer's own names.
+
+use super::{Medium, Telling, list};
+use crate::outcome::{Edit, Named};
+use crate::report::block::{Block, Tone};
+use crate::report::text;
+use crate::workbook::Value;
+
+const MOST_RULES_NAMED: usize = 5;
+
+/// Only where the decisions held real values. On a terminal, only for a model that is being tuned.
+pub fn of_answer(telling: Telling) -> Option<Block> {
+    let (outcome, tuning) = (telling.outcome, &telling.outcome.tuning);
+    let broken = tuning.broken_at_start.as_ref()?;
+    if !outcome.status?.is_answer() || (telling.medium == Medium::Terminal && !tuning.is_tuned) {
+        return None;
+    }
+    let spelled = |rule: &Named| match (outcome.name(rule), outcome.place(rule)) {
+        (name, place) if place.is_empty() || name == place => name,
+        (name, place) => format!("{name} ({place})"),
+    };
+    let start = match broken.len() {
+        0 if outcome.constraints.is_empty() => None,
+        0 => Some("Before, no rule was broken.".to_owned()),
+        count => {
+            let rules = text::listed(broken.iter().map(spelled), MOST_RULES_NAMED, ", ");
+            Some(format!(
+                "Before, {} broken: {rules}.",
+                if count == 1 { "1 rule was".into() } else { format!("{count} rules were") }
+            ))
+        }
+    };
+    let Some(Block::List(mut notes)) = notes(telling, "Patch notes", &tuning.changes) else { return None };
+    notes.sentences.extend(start);
+    Some(Block::List(notes))
+}
+
+/// A line for each edit, such as `SMG-2 / RPM 870 → 730 (−16%)`.
+pub fn notes(telling: Telling, title: &'static str, edits: &[Edit]) -> Option<Block> {
+    let mut lines: Vec<String> = edits.iter().map(|edit| line(telling, edit)).collect();
+    if lines.is_empty() {
+        lines.push("Nothing changes.".into());
+    }
+    list(title, Tone::Plain, &lines, telling.either(20, 40))
+}
+
+fn line(telling: Telling, edit: &Edit) -> String {
+    let share = match (&edit.before, &edit.value) {
+        (Value::Number(before), Value::Number(after)) if *before != 0.0 => {
+            let share = (after - before) / before.abs();
+            format!(" ({}{})", if share < 0.0 { '−' } else { '+' }, text::percent(share.abs()))
+        }
+        _ => String::new(),
+    };
+    format!("{} {} → {}{share}", telling.outcome.name(&edit.name), text::value(&edit.before), text::value(&edit.value))
+}
