@@ -131,9 +131,13 @@ impl Drop for Window {
 fn the_window_stays_after_dropping_a_workbook_with_an_error() {
     let desk = Desk::new();
     desk.put("bad one.xlsx", "not a workbook");
-    assert!(Window::after_drop(&desk, "bad one.xlsx").stays());
+    let window = Window::after_drop(&desk, "bad one.xlsx");
+    // However slow the machine, the first has done its work when a second has.
+    desk.run(&["bad one.xlsx"], 2);
+    assert!(window.stays());
 }
 
+/// It opens the page in the browser, as a drop does.
 #[test]
 fn a_dropped_folder_is_watched() {
     let desk = Desk::with(&["my models/first.xlsx"]);
