@@ -7,6 +7,8 @@ pub const INEQUALITY: f64 = 1e-10;
 pub const EQUALITY: f64 = 1e-8;
 /// Room for rounding alone. It is all that a constraint on whole decisions gets.
 pub const ROUNDING: f64 = 1e-12;
+/// What a sum of doubles may be off by, as a share of its terms.
+pub const ARITHMETIC: f64 = 2e-15;
 /// A constraint's tolerance is a share of its larger side or, where terms cancel, of this much of the largest term.
 pub const CANCELLED_TERM: f64 = 0.01;
 /// The margin by which a strict sign holds on continuous values.
@@ -17,5 +19,3 @@ pub const OPTIMALITY: f64 = 1e-9;
 pub const SAME_OPTIMUM: f64 = 1e-6;
 /// Past this, a big-M is worth shrinking with the help of an answer, and solving again.
 pub const LARGE_BIG_M: f64 = 1e6;
-/// Past this, the solver's tolerances can flip a switch, so its word is no proof.
-pub const UNSAFE_BIG_M: f64 = 2e9;

@@ -52,3 +52,13 @@ pub fn quasi_newton_step(variables: usize) -> Work {
 pub fn quadratic_program(variables: usize, rows: usize) -> Work {
     1000.0 + (3 * variables * (variables + 20) * (variables + rows)) as f64
 }
+
+/// So many simple operations of our own simplex method, or of the tree around it.
+pub fn simplex(operations: usize) -> Work {
+    0.7 * operations as f64
+}
+
+/// Tidying and scoring one point, in a graph of so many nodes.
+pub fn scoring(nodes: usize) -> Work {
+    2000.0 + 60.0 * nodes as f64
+}

@@ -1,15 +1,19 @@
 //! A mixed-integer linear program: minimise a form, subject to forms being at most or exactly zero.
 
 use std::ops::{Add, Mul, Neg, Sub};
+use std::sync::Arc;
 
 use crate::graph::linear::Affine;
 use crate::graph::op;
+use crate::solve::Work;
 
 /// Over columns, in ascending order.
 pub type Form = Affine<usize>;
 
 /// Finer lattices than this are as good as continuous to the solver.
 const LARGEST_DENOMINATOR: u64 = 100_000;
+/// Larger coefficients may be whole only because a double has no digits left.
+const LARGEST_NUMERATOR: f64 = 1e13;
 const MOST_PRICES: usize = 6;
 
 #[derive(Debug, Clone, Copy)]
@@ -46,11 +50,32 @@ pub struct Row {
 }
 
 /// Its first columns are the problem's variables.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Program {
     pub columns: Vec<Column>,
+    /// How many columns are the problem's variables.
+    pub variables: usize,
     pub rows: Vec<Row>,
+    /// Rows that are too many to list.
+    pub separators: Vec<Arc<dyn Separator>>,
+    pub decoders: Vec<Arc<dyn Decoder>>,
     pub objective: Form,
+    /// A bound within this share of an answer counts as meeting it.
+    pub gap: f64,
+}
+
+pub trait Separator: Send + Sync {
+    /// Rows that every real point meets and these values break. Whole values that break none meet the program.
+    fn separate(&self, values: &[f64]) -> Vec<Row>;
+
+    /// What one call costs.
+    fn work(&self) -> Work;
+}
+
+/// For variables that other columns stand in for.
+pub trait Decoder: Send + Sync {
+    /// Fills in their values.
+    fn decode(&self, values: &mut [f64]);
 }
 
 impl Column {
@@ -147,7 +172,15 @@ impl Neg for &Form {
 
 impl Program {
     pub fn new(columns: Vec<Column>) -> Self {
-        Self { columns, rows: Vec::new(), objective: Form::constant(0.0) }
+        Self {
+            variables: columns.len(),
+            columns,
+            rows: Vec::new(),
+            separators: Vec::new(),
+            decoders: Vec::new(),
+            objective: Form::constant(0.0),
+            gap: 0.0,
+        }
     }
 
     pub fn add_column(&mut self, column: Column) -> Form {
@@ -194,7 +227,17 @@ impl Program {
         })
     }
 
-    /// The same for the whole form, with its constant.
+    /// The sum of the form's terms is a multiple of this at every real point.
+    pub fn step(&self, form: &Form) -> Option<f64> {
+        let denominator = self.denominator(form)? as f64;
+        let numerator = form.terms.iter().try_fold(0, |all, &(column, coefficient)| {
+            let whole = (coefficient * denominator / self.columns[column].denominator? as f64).abs().round();
+            (whole < LARGEST_NUMERATOR).then(|| greatest_common_divisor(all, whole as u64))
+        })?;
+        (numerator > 0).then(|| numerator as f64 / denominator)
+    }
+
+    /// A denominator for the whole form, with its constant.
     pub fn full_denominator(&self, form: &Form) -> Option<u64> {
         common_denominator(self.denominator(form)?, denominator_of(form.constant)?)
     }
@@ -211,12 +254,15 @@ impl Program {
     }
 }
 
-pub fn common_denominator(a: u64, b: u64) -> Option<u64> {
-    let (mut x, mut y) = (a, b);
-    while y != 0 {
-        (x, y) = (y, x % y);
+fn greatest_common_divisor(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
     }
-    Some(a / x * b).filter(|&multiple| multiple <= LARGEST_DENOMINATOR)
+    a
+}
+
+pub fn common_denominator(a: u64, b: u64) -> Option<u64> {
+    Some(a / greatest_common_divisor(a, b) * b).filter(|&multiple| multiple <= LARGEST_DENOMINATOR)
 }
 
 /// The denominator of the simple fraction that a number is in its first 15 digits, by continued fractions.

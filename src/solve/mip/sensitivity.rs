@@ -1,7 +1,7 @@
 //! Shadow prices and reduced costs of a linear program, and how far they hold.
 
-use super::backend::{Run, State};
 use super::encode::encode;
+use super::linear::{Ending, solve};
 use super::program::{Column, Form, Program, Sense};
 use crate::solve::{Control, Problem};
 
@@ -22,17 +22,23 @@ pub struct Sensitivity {
 /// For a linear problem without whole variables, and an optimal point of it.
 pub fn sensitivity(problem: &Problem, point: &[f64], control: &Control) -> Option<Sensitivity> {
     let (program, rows) = encode(problem, usize::MAX / 2).ok().filter(|(program, _)| !program.has_integers())?;
-    let run = Run::to_the_end(&program, control);
-    let duals: Vec<f64> =
-        run.duals(&program)?.into_iter().map(|dual| if dual.abs() < NEGLIGIBLE * 1e-3 { 0.0 } else { dual }).collect();
+    let Ending::Optimal(optimum) = solve(&program, control) else { return None };
+    let duals: Vec<f64> = optimum.multipliers.iter().map(|multiplier| 0.0 - multiplier).collect();
     let mut costs = vec![0.0; program.columns.len()];
     program.objective.terms.iter().for_each(|&(column, coefficient)| costs[column] = coefficient);
     let mut reduced = costs.clone();
+    let mut sizes: Vec<f64> = costs.iter().map(|cost| cost.abs()).collect();
     for (row, dual) in program.rows.iter().zip(&duals) {
-        row.form.terms.iter().for_each(|&(column, coefficient)| reduced[column] -= dual * coefficient);
+        for &(column, coefficient) in &row.form.terms {
+            reduced[column] -= dual * coefficient;
+            sizes[column] += (dual * coefficient).abs();
+        }
     }
-    let size = program.objective.largest_coefficient();
-    reduced.iter_mut().filter(|cost| cost.abs() <= NEGLIGIBLE * size).for_each(|cost| *cost = 0.0);
+    reduced
+        .iter_mut()
+        .zip(sizes)
+        .filter(|(cost, size)| cost.abs() <= NEGLIGIBLE * size)
+        .for_each(|(cost, _)| *cost = 0.0);
 
     let ranged = program.rows.len() + program.columns.len() <= LARGEST_RANGED && program.columns.len() == point.len();
     let face = ranged.then(|| optimal_face(&program, &duals, &reduced));
@@ -64,7 +70,7 @@ fn supporting_prices(program: &Program, point: &[f64], costs: &[f64]) -> Program
     let mut cone = Program::new(Vec::new());
     let mut balances: Vec<Form> = costs.iter().map(|cost| Form::constant(-cost)).collect();
     let free_if = |open: bool, end: f64| if open { end } else { 0.0 };
-    for row in program.rows.iter().filter(|row| row.form.value(point) >= -1e-7 * row.form.activity(point).max(1.0)) {
+    for row in program.rows.iter().filter(|row| row.form.value(point) >= -1e-7 * row.form.activity(point)) {
         cone.add_column(Column::continuous(f64::NEG_INFINITY, free_if(row.sense == Sense::Equal, f64::INFINITY)));
         row.form
             .terms
@@ -72,7 +78,7 @@ fn supporting_prices(program: &Program, point: &[f64], costs: &[f64]) -> Program
             .for_each(|&(column, coefficient)| balances[column].terms.push((cone.columns.len() - 1, coefficient)));
     }
     for ((column, value), balance) in program.columns.iter().zip(point).zip(balances) {
-        let at = |bound: f64| (value - bound).abs() <= NEGLIGIBLE * value.abs().max(1.0);
+        let at = |bound: f64| (value - bound).abs() <= NEGLIGIBLE * value.abs();
         let reduced = cone.add_column(Column::continuous(
             free_if(at(column.high), f64::NEG_INFINITY),
             free_if(at(column.low), f64::INFINITY),
@@ -89,9 +95,10 @@ fn reach(base: &Program, row: usize, control: &Control) -> Option<[f64; 2]> {
     program.rows[row].form = &program.rows[row].form - &shift;
     let [down, up] = [1.0, -1.0].map(|sign| {
         program.objective = &shift * sign;
-        match Run::to_the_end(&program, control) {
-            run if run.state == State::Optimal => Some(sign * run.bound),
-            run => (run.state == State::Unbounded).then_some(sign * f64::NEG_INFINITY),
+        match solve(&program, control) {
+            Ending::Optimal(optimum) => Some(shift.value(&optimum.values)),
+            Ending::Unbounded => Some(sign * f64::NEG_INFINITY),
+            Ending::Other => None,
         }
     });
     Some([down?.min(0.0), up?.max(0.0)])

@@ -1,99 +1,266 @@
 //! Linear and mixed-integer programming as a strategy of the portfolio.
 
-use super::{MOST_ADDED_COLUMNS, Mip};
+use super::backend::{Backend, Status};
+use super::bounds::{bounded_by_relaxation, largest_big_m};
+use super::linear::Microlp;
+use super::program::{Form, Program, Sense};
+use super::realise::realise;
+use super::strict::{has_no_inside, with_margins};
+use super::tree::Tree;
+use super::{MOST_ADDED_COLUMNS, program, unbounded};
 use crate::options::Method;
-use crate::solve::portfolio::{Outlook, Report, Standing, State, Strategy, Turn};
-use crate::solve::{Control, Obstacle, ObstacleKind, Problem, Work};
+use crate::solve::portfolio::{Bound, Evidence, Outlook, Report, Standing, State, Strategy, Turn};
+use crate::solve::presolve::presolved;
+use crate::solve::tolerance::{LARGE_BIG_M, ROUNDING, STRICT_MARGIN};
+use crate::solve::{Candidate, Control, Obstacle, ObstacleKind, Problem, Work, work};
 
 /// A MIP that has had this long and is nowhere near is given up: sooner for a wider gap.
 const PATIENCE: Work = 3e9;
 const NOWHERE_NEAR: f64 = 0.15;
-/// An answer from elsewhere that is this much better is worth starting again for.
-const WORTH_A_RESTART: f64 = 1e-4;
+/// Another method's point may gain this many times the noise from tolerances. Ours, on the rows, is then preferred.
+const GAIN_FROM_TOLERANCES: f64 = 100.0;
+
+/// One program, with the back end that is at work on it.
+struct Run {
+    program: Program,
+    backend: Box<dyn Backend>,
+    /// Whether the back end is microlp, after which the tree may do better.
+    has_successor: bool,
+    has_large_big_m: bool,
+    /// What the backend's work was at the last report.
+    reported: Work,
+    /// The objective that its own points leave to be beaten.
+    own_cutoff: f64,
+    /// The best values that rest on a strict row taken as closed, with their objective. They may not be real.
+    promised: Option<(Vec<f64>, f64)>,
+    /// Whether strict rows have been given a margin. Then the program finds points, but its bound is not the problem's.
+    is_restricted: bool,
+}
 
 pub struct Programming<'a> {
     problem: &'a Problem,
     /// Made by the first turn.
-    mip: Option<Result<Mip, Obstacle>>,
+    run: Option<Result<Run, Obstacle>>,
     is_forced: bool,
     is_linear: bool,
-    last_cutoff: f64,
+    /// The answer with whose help it was last encoded.
+    encoded_below: f64,
+}
+
+/// With tighter bounds if the plain encoding lacks some, or has a large big-M.
+fn encoded(problem: &Problem, most_added_columns: usize, control: &Control) -> Result<Program, Obstacle> {
+    match program(problem, most_added_columns) {
+        Ok(program) if largest_big_m(&program) < LARGE_BIG_M => Ok(program),
+        Err(obstacle) if obstacle.kind != ObstacleKind::NoBound => Err(obstacle),
+        _ => bounded_by_relaxation(problem, control)
+            .map_or(Ok(impossible()), |bounded| program(&bounded, most_added_columns)),
+    }
+}
+
+fn impossible() -> Program {
+    let mut program = Program::new(Vec::new());
+    program.add_row(Form::constant(1.0), Sense::AtMost);
+    program
+}
+
+/// How much better than a point another must be to matter.
+fn slack(problem: &Problem, program: &Program, candidate: &Candidate) -> f64 {
+    let noise = problem.noise(&candidate.point);
+    match program.step(&program.objective) {
+        Some(step) => noise.min((step / 2.0).max(ROUNDING * candidate.objective.abs())),
+        None => noise,
+    }
+}
+
+impl Run {
+    fn new(program: Program) -> Self {
+        let is_plain = !program.has_integers() && program.separators.is_empty() && !program.columns.is_empty();
+        Self {
+            backend: if is_plain { Box::new(Microlp::new(&program)) } else { Box::new(Tree::new(&program)) },
+            has_successor: is_plain,
+            has_large_big_m: largest_big_m(&program) >= LARGE_BIG_M,
+            program,
+            reported: 0.0,
+            own_cutoff: f64::INFINITY,
+            promised: None,
+            is_restricted: false,
+        }
+    }
+
+    fn advance(&mut self, problem: &Problem, turn: &Turn, report: &mut Report) {
+        let Self { program, backend, own_cutoff, promised, .. } = self;
+        let mut cutoff = *own_cutoff;
+        let mut known = f64::INFINITY;
+        if let Some(incumbent) = turn.incumbent.filter(|incumbent| incumbent.is_feasible()) {
+            let slack = slack(problem, program, incumbent);
+            let is_exact = problem.variables.iter().all(|variable| variable.whole);
+            known = incumbent.objective - slack;
+            let has_own = *own_cutoff <= incumbent.objective + GAIN_FROM_TOLERANCES * slack;
+            cutoff = cutoff.min(if is_exact || has_own {
+                known
+            } else {
+                incumbent.objective + GAIN_FROM_TOLERANCES * slack
+            });
+            backend.suggest(&incumbent.point);
+        }
+        let is_strict = !self.is_restricted && program.rows.iter().any(|row| row.sense == Sense::Below);
+        backend.advance(turn.work, cutoff, turn.control, &mut |values| {
+            let candidate = realise(problem, program, values, turn.control);
+            report.work += work::scoring(problem.graph.size());
+            if candidate.is_feasible() {
+                *own_cutoff = own_cutoff.min(candidate.objective - slack(problem, program, &candidate));
+            }
+            let objective = program.objective.value(values);
+            if is_strict && objective < own_cutoff.min(known) {
+                *own_cutoff = objective - ROUNDING * program.objective.activity(values);
+                *promised = Some((values.to_vec(), *own_cutoff));
+            }
+            report.offer(candidate);
+            cutoff = cutoff.min(*own_cutoff);
+            cutoff
+        });
+        report.work += self.backend.work() - self.reported;
+        self.reported = self.backend.work();
+        if !self.is_restricted {
+            let mut bound = self.backend.bound();
+            if let Some((_, objective)) = &self.promised {
+                bound.value = bound.value.min(*objective);
+            }
+            let own = report.candidate.as_ref().filter(|candidate| candidate.is_feasible());
+            if bound.value >= own.map_or(known, |own| known.min(own.objective - slack(problem, &self.program, own))) {
+                bound.value = f64::INFINITY;
+            }
+            report.bound = Some(bound);
+        }
+    }
+
+    /// Goes on in another way after the back end has ended without a proof. Says whether there is one.
+    fn go_on(&mut self, problem: &Problem, turn: &Turn, report: &mut Report) -> bool {
+        if self.backend.status() == Status::Unbounded {
+            let runaway = unbounded::runaway(&self.program, turn.control);
+            if !runaway.is_empty() {
+                if let Some(start) = unbounded::any_point(problem, &self.program, turn.control) {
+                    report.offer(start);
+                    report.runaway = runaway;
+                    return false;
+                }
+                // With nothing to optimise, the tree can show that there is no point at all.
+                self.promised = Some((vec![0.0; self.program.columns.len()], f64::NEG_INFINITY));
+            }
+        }
+        if let Some((values, _)) = self.promised.take() {
+            if turn.cutoff_with(report).is_infinite() && has_no_inside(&self.program, turn.control) {
+                report.bound = Some(Bound { value: f64::INFINITY, evidence: Evidence::Audited });
+                return false;
+            }
+            if !self.is_restricted && self.backend.status() == Status::Finished {
+                *self = Self {
+                    is_restricted: true,
+                    ..Self::new(with_margins(&self.program, &values, 0.0, 10.0 * STRICT_MARGIN))
+                };
+                return true;
+            }
+        }
+        if self.is_restricted && self.backend.bound().value == f64::INFINITY {
+            report.obstacle = Some(ObstacleKind::Strict.into());
+            return false;
+        }
+        let has_successor = std::mem::take(&mut self.has_successor);
+        if has_successor {
+            log::debug!("lp: microlp's verdict is not confirmed, so the tree has a try");
+            self.backend = Box::new(Tree::new(&self.program));
+            self.reported = 0.0;
+        }
+        has_successor
+    }
 }
 
 impl<'a> Programming<'a> {
     pub fn new(problem: &'a Problem, is_forced: bool, is_linear: bool) -> Self {
-        Self { problem, mip: None, is_forced, is_linear, last_cutoff: f64::INFINITY }
+        Self { problem, run: None, is_forced, is_linear, encoded_below: f64::INFINITY }
     }
 
     fn most_added_columns(&self) -> usize {
         if self.is_forced { 30 * MOST_ADDED_COLUMNS } else { MOST_ADDED_COLUMNS }
     }
 
-    fn encoded(&mut self, control: &Control) -> Result<&mut Mip, Obstacle> {
+    fn run(&mut self, control: &Control) -> Result<&mut Run, Obstacle> {
         let most = self.most_added_columns();
-        self.mip.get_or_insert_with(|| Mip::new(self.problem, most, control)).as_mut().map_err(|obstacle| *obstacle)
+        let run = self.run.get_or_insert_with(|| encoded(self.problem, most, control).map(Run::new));
+        run.as_mut().map_err(|obstacle| *obstacle)
     }
 
-    fn restart(&mut self, cutoff: f64, turn: &Turn) {
-        self.last_cutoff = cutoff;
-        if let Ok(mip) = Mip::with_cutoff(self.problem, cutoff, self.most_added_columns(), turn.control) {
-            self.mip = Some(Ok(mip));
+    /// Only better points matter once one is known, which may supply a missing bound or shrink a big-M.
+    fn encode_again_if_it_helps(&mut self, cutoff: f64, control: &Control) -> bool {
+        let helps = match &self.run {
+            Some(Ok(run)) => {
+                let has_ended = run.backend.status() != Status::Unfinished;
+                run.has_large_big_m && !run.is_restricted && (has_ended || self.encoded_below.is_infinite())
+            }
+            _ => self.problem.variables.iter().any(|variable| variable.lacks_a_bound()),
+        };
+        if !helps || cutoff >= self.encoded_below {
+            return false;
         }
+        self.encoded_below = cutoff;
+        let better = presolved(&self.problem.with_cutoff(cutoff));
+        let program = better.map_or(Ok(impossible()), |better| encoded(&better, self.most_added_columns(), control));
+        program.map(|program| self.run = Some(Ok(Run::new(program)))).is_ok()
     }
 }
 
 impl Strategy for Programming<'_> {
     fn method(&self) -> Method {
-        if let Some(Ok(mip)) = &self.mip { mip.method() } else { Method::Mip }
+        match &self.run {
+            Some(Ok(run)) if !run.program.has_integers() && !run.program.columns.is_empty() => Method::Lp,
+            _ => Method::Mip,
+        }
     }
 
     fn forecast(&mut self, control: &Control) -> Result<bool, Obstacle> {
-        self.encoded(control).map(|_| true)
+        self.run(control).map(|_| true)
     }
 
     fn step(&mut self, turn: &Turn) -> Report {
         let problem = self.problem;
-        let cutoff = turn.cutoff();
-        let wants_restart = match self.encoded(turn.control) {
-            Ok(mip) => cutoff < mip.incumbent - WORTH_A_RESTART * cutoff.abs(),
-            Err(_) if problem.variables.iter().any(|variable| variable.lacks_a_bound()) => true,
-            Err(obstacle) => return Report { obstacle: Some(obstacle), ..Report::idle(State::Done) },
-        };
-        if wants_restart && cutoff < self.last_cutoff {
-            self.restart(cutoff, turn);
+        let mut report = Report::default();
+        let awaits_bounds = self.run(turn.control).is_err();
+        if self.encode_again_if_it_helps(turn.cutoff(), turn.control) || awaits_bounds {
+            report.work = work::encoding(problem.graph.size());
         }
-        let mut report = Report::idle(State::Stalled);
-        // A large big-M is believed only after a known answer has had the chance to shrink it.
-        let mut is_shrunk = self.last_cutoff < f64::INFINITY;
         loop {
-            let mip = match self.encoded(turn.control) {
-                Ok(mip) => mip,
-                Err(obstacle) => return Report { obstacle: Some(obstacle), ..report },
+            let run = match self.run(turn.control) {
+                Ok(run) => run,
+                Err(obstacle) => {
+                    let may_wake = problem.variables.iter().any(|variable| variable.lacks_a_bound());
+                    return Report {
+                        obstacle: Some(obstacle),
+                        state: if may_wake { State::Stalled } else { State::Done },
+                        ..report
+                    };
+                }
             };
-            report.state = mip.run(problem, turn, is_shrunk, &mut report);
-            if report.state == State::Running || report.settles(turn) {
+            run.advance(problem, turn, &mut report);
+            if run.backend.status() == Status::Unfinished || report.settles(turn) {
                 return report;
             }
-            if mip.is_within_margin() {
-                report.obstacle = Some(ObstacleKind::Strict.into());
+            if run.go_on(problem, turn, &mut report) {
+                return report;
             }
-            if is_shrunk || !mip.wants_cutoff() {
+            let is_over = report.settles(turn) || report.obstacle.is_some();
+            if is_over || !self.encode_again_if_it_helps(turn.cutoff_with(&report), turn.control) {
                 report.obstacle.get_or_insert(ObstacleKind::Precision.into());
-                return report;
+                return Report { state: State::Stalled, ..report };
             }
-            if turn.cutoff_with(&report).is_finite() {
-                self.restart(turn.cutoff_with(&report), turn);
-            }
-            is_shrunk = true;
         }
     }
 
     fn outlook(&self, standing: &Standing) -> Outlook {
-        let Some(Ok(mip)) = &self.mip else { return Outlook::Fair };
+        let Some(Ok(run)) = &self.run else { return Outlook::Fair };
         let patience = PATIENCE * (NOWHERE_NEAR / standing.gap).max(0.1);
         if self.is_linear || self.is_forced || standing.gap <= NOWHERE_NEAR {
             Outlook::Good
-        } else if mip.work() <= patience {
+        } else if run.reported <= patience {
             Outlook::Fair
         } else if !standing.has_answer {
             Outlook::Poor

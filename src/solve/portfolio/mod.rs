@@ -24,6 +24,8 @@ pub struct Portfolio<'a> {
     entries: Vec<Entry<'a>>,
     /// Whether the best point is the search's, which a descent may sharpen.
     is_rough: bool,
+    /// Whether a point has beaten a bound that counted.
+    is_refuted: bool,
     solution: Solution,
 }
 
@@ -33,12 +35,19 @@ impl<'a> Portfolio<'a> {
         if problem.variables.is_empty() {
             let only = problem.score(&[]);
             let solution = Solution { bound: only.cutoff(), best: Some(only), ..Solution::new(Method::Lp) };
-            return Self { problem, forced, entries: Vec::new(), is_rough: false, solution };
+            return Self { problem, forced, entries: Vec::new(), is_rough: false, is_refuted: false, solution };
         }
         if problem.is_puzzle() || !matches!(forced, Some(Method::Nonlinear | Method::Evolutionary)) {
             solution.bound = problem.graph.range(problem.objective).low.min(f64::MAX);
         }
-        Self { problem, forced, entries: selection::select(problem, forced), is_rough: false, solution }
+        Self {
+            problem,
+            forced,
+            entries: selection::select(problem, forced),
+            is_rough: false,
+            is_refuted: false,
+            solution,
+        }
     }
 
     pub fn solution(&self) -> &Solution {
@@ -130,6 +139,12 @@ impl<'a> Portfolio<'a> {
         }
         let now = solution.cutoff();
         let has_improved = before - now > tolerance::SAME_OPTIMUM * now.abs();
+        if solution.feasible().is_some_and(|best| trust::refutes(self.problem, best, solution.bound)) {
+            log::debug!("the bound {} is refuted by {now}", solution.bound);
+            solution.bound = f64::NEG_INFINITY;
+            solution.obstacle = Some(ObstacleKind::Precision.into());
+            self.is_refuted = true;
+        }
         let was_proved = solution.is_proved();
         solution.raise_bound(bound);
         if has_improved || (solution.is_proved() && (!was_proved || !solution.runaway.is_empty())) {
@@ -157,7 +172,9 @@ impl<'a> Portfolio<'a> {
 
     fn trusted(&self, entry: &Entry, bound: Option<Bound>) -> f64 {
         match bound {
-            Some(bound) if counts(bound.evidence) => bound.value,
+            Some(bound) if counts(bound.evidence) && (!self.is_refuted || bound.evidence == Evidence::Exact) => {
+                bound.value
+            }
             Some(Bound { value, evidence }) => {
                 log::debug!("{}: the bound {value} does not count: {evidence:?}", entry.strategy.name());
                 f64::NEG_INFINITY

@@ -1,6 +1,7 @@
 //! Whether a bound counts.
 
-use crate::solve::tolerance::{LARGE_BIG_M, UNSAFE_BIG_M};
+use crate::solve::tolerance::{CANCELLED_TERM, SAME_OPTIMUM};
+use crate::solve::{Candidate, Problem};
 
 /// No point in question has a lower objective. Infinite if there is no such point.
 #[derive(Debug, Clone, Copy)]
@@ -13,12 +14,8 @@ pub struct Bound {
 pub enum Evidence {
     /// Counting, intervals or whole-number logic, in which nothing is rounded the wrong way.
     Exact,
-    /// A solver says so, within its tolerances.
-    SolversWord {
-        largest_big_m: f64,
-        /// Whether a known answer has had the chance to shrink it.
-        is_shrunk: bool,
-    },
+    /// Recomputed from a solver's multipliers, with room for rounding.
+    Audited,
 }
 
 impl Bound {
@@ -28,9 +25,12 @@ impl Bound {
 }
 
 pub fn counts(evidence: Evidence) -> bool {
-    match evidence {
-        Evidence::Exact => true,
-        Evidence::SolversWord { largest_big_m, is_shrunk: true } => largest_big_m < UNSAFE_BIG_M,
-        Evidence::SolversWord { largest_big_m, is_shrunk: false } => largest_big_m < LARGE_BIG_M,
-    }
+    matches!(evidence, Evidence::Exact | Evidence::Audited)
+}
+
+/// Whether a feasible point shows a bound to be false. Then the sheet does something that the prover does not model,
+/// such as gaining from a rounding, and only exact bounds count from there on.
+pub fn refutes(problem: &Problem, best: &Candidate, bound: f64) -> bool {
+    let excess = bound - best.objective;
+    excess > SAME_OPTIMUM * best.objective.abs() && excess > problem.noise(&best.point) / CANCELLED_TERM
 }
