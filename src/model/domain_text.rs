@@ -4,12 +4,14 @@ use std::fmt::{self, Display};
 
 use super::Domain;
 use crate::formula::{general_format, to_text};
+use crate::workbook::Value;
 
 const MOST_LISTED: usize = 6;
 
 impl Display for Domain {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let text = |value| to_text(value).unwrap_or_default();
+        let text =
+            |value: &Value| if *value == Value::Blank { "nothing".into() } else { to_text(value).unwrap_or_default() };
         match self {
             Self::Binary { no, yes } => write!(out, "{} or {}", text(no), text(yes)),
             Self::List(options) if options.len() > MOST_LISTED => write!(out, "one of {} in its list", options.len()),

@@ -39,7 +39,9 @@ fn other_programs_show_the_new_value_of_a_wrapped_formula() {
 fn an_import_keeps_its_values_and_a_query_of_decisions_is_refused() {
     let with = |formula| {
         let prices = format!("Prices | {} | {}", wrapped(formula, "2.0"), spilled("7.0"));
-        book(&["Axes (0-3, whole) | y:0", "Worth (maximise) | o:=B1*C3", &prices]).respell("<v>0</v>", "").solve(&[])
+        book(&["Axes (0-3, whole) | y:0", "Worth (maximise) | o:=B1*C3", &prices])
+            .respell("</f><v>0</v>", "</f>")
+            .solve(&[])
     };
     assert!(
         with("IMPORTRANGE(\"prices\",\"A1:B1\")").proves(21.0).model["warnings"].to_string().contains("IMPORTRANGE")
@@ -53,4 +55,15 @@ fn a_blank_passes_through_a_formula_in_sheets_alone() {
         ["Hits (0-2, whole) | y:0", "Speed", "Speed given | =B2", "Damage (maximise) | o:=B1*IF(ISBLANK(B3),4,B3+1)"];
     book(&rows).exported().solve(&[]).proves(8.0);
     book(&rows).solve(&[]).proves(2.0);
+}
+
+#[test]
+fn a_cell_that_holds_its_last_roll_keeps_it_unless_a_decision_rolls_again() {
+    let with = |trigger| {
+        let roll = format!("Roll | =IF({trigger},RANDBETWEEN(1,6),B2)");
+        let rows = ["Hits (0-2, whole) | y:0", &roll, "Damage (maximise) | o:=B1*B2"];
+        book(&rows).respell(",B2)</f><v>0</v>", ",B2)</f><v>4</v>").exported().solve(&[])
+    };
+    with("C1").proves(8.0);
+    with("B1>1").is_refused(&["B2", "circular"]);
 }

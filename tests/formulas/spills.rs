@@ -54,7 +54,7 @@ fn a_filter_of_many_decisions_is_proved() {
     let items: Vec<String> =
         (1..=40).map(|item| format!("Item {item} (0-1, whole) | y:0 | {item} | {}", item % 7 + 1)).collect();
     let totals = [
-        "Worth (maximise) | o:=SUM(_xlfn.ANCHORARRAY(H1))",
+        "Worth (maximise) | o:=(SUM(_xlfn.ANCHORARRAY(H1))+SUM(H:H))/2",
         "Items | =ROWS(_xlfn._xlws.FILTER(D1:D40,B1:B40=1)) | <= | 3",
     ];
     let rows: Vec<&str> = items.iter().map(String::as_str).chain(totals).collect();

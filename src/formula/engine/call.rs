@@ -101,6 +101,10 @@ impl Frame<'_> {
         let evaluate = |(position, tree)| match parameter(position) {
             Parameter::Array | Parameter::Lines => self.in_array_mode(|| self.evaluate(tree)),
             Parameter::Cells => self.as_reference(|| self.evaluate(tree)),
+            Parameter::Set => match self.evaluate(tree) {
+                Operand::Area(area) => self.with_spills_open(area).unwrap_or(Operand::Area(area)),
+                other => other,
+            },
             _ => self.evaluate(tree),
         };
         let operands: Vec<Operand> = trees.iter().enumerate().map(evaluate).collect();

@@ -14,10 +14,12 @@ mod limits;
 mod long_lists;
 mod memo;
 mod operand;
+mod possible;
 mod spill;
 mod subset;
 #[cfg(test)]
 mod tests;
+mod whole_spill;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -21,13 +21,15 @@ use crate::workbook::{Area, CellId, ErrorKind, FormulaKind, Value};
 pub struct SpillState {
     /// What each evaluated formula gives: a value, an array, a subset, or a switch between those.
     pub(super) results: FxHashMap<CellId, Operand>,
+    /// The evaluated spills whose size depends on decisions.
+    pub(super) varying: Vec<CellId>,
     /// The most that a spill is known to cover, where that is more than in the file.
     reach: FxHashMap<CellId, Area>,
     /// The first cell of each area in a spill's room that was taken for empty.
     passed_over: RefCell<BTreeMap<CellId, Vec<CellId>>>,
 }
 
-fn area_from(anchor: CellId, (rows, columns): (usize, usize)) -> Option<Area> {
+pub(super) fn area_from(anchor: CellId, (rows, columns): (usize, usize)) -> Option<Area> {
     Some(Area::spanning(anchor, anchor.offset(rows as i64 - 1, columns as i64 - 1)?))
 }
 
@@ -41,6 +43,9 @@ impl Engine<'_> {
     /// Notes how far a spill that has just been evaluated can reach.
     pub(super) fn note_reach(&mut self, spill: Spill) {
         let anchor = spill.anchor();
+        if matches!(self.spills.results.get(&anchor), Some(Operand::Switch(..) | Operand::Subset(_))) {
+            self.spills.varying.push(anchor);
+        }
         let reach = match (self.spills.results.get(&anchor), self.slots.get(&anchor)) {
             (Some(result), _) => area_from(anchor, result.shape()).unwrap_or(spill.room),
             // A list that cannot be worked out may have any length.
@@ -70,6 +75,7 @@ impl Engine<'_> {
         if was_mistaken {
             self.slots.retain(|cell, _| self.given.contains_key(cell));
             self.spills.results.clear();
+            self.spills.varying.clear();
             let random_slots = std::mem::take(&mut self.memory.get_mut().random_slots);
             *self.memory.get_mut() = Memory { random_slots, ..Memory::default() };
         }
@@ -188,7 +194,7 @@ impl Frame<'_> {
     }
 
     /// `None` if the formula is not ready, is at fault, or keeps its saved values.
-    fn result_of(&self, spill: Spill) -> Option<&Operand> {
+    pub(super) fn result_of(&self, spill: Spill) -> Option<&Operand> {
         self.cell(spill.anchor());
         self.engine.spills.results.get(&spill.anchor())
     }
@@ -206,7 +212,7 @@ impl Frame<'_> {
         self.as_displayed(cell, self.item(result, row as usize, column as usize))
     }
 
-    fn item(&self, result: &Operand, row: usize, column: usize) -> Scalar {
+    pub(super) fn item(&self, result: &Operand, row: usize, column: usize) -> Scalar {
         let (algebra, (rows, columns)) = (self.algebra, result.shape());
         match result {
             _ if row >= rows || column >= columns => Scalar::BLANK,
@@ -220,37 +226,6 @@ impl Frame<'_> {
                 algebra.select(self.count_kept(subset).max(1.0).above(place as f64), item, Scalar::BLANK)
             }
             _ => self.scalar(result),
-        }
-    }
-
-    /// `F1#`. Where decisions set its size, its values serve the solver better than its cells do.
-    pub fn whole_spill(&self, spill: Spill) -> Operand {
-        let needs_cells = self.needs_reference.get() || self.formulas.workbook.precision_as_displayed;
-        match self.result_of(spill) {
-            Some(varying @ (Operand::Switch(..) | Operand::Subset(_))) if !needs_cells => self.as_arrays(varying),
-            Some(result) => self.cells_of(result, spill.anchor()),
-            None => Operand::Area(spill.saved),
-        }
-    }
-
-    /// Text in an array is passed over as it is in a cell, but alone it is not.
-    fn as_arrays(&self, result: &Operand) -> Operand {
-        match result {
-            Operand::Switch(index, arms) => self.over_switch(*index, arms, |arm| self.as_arrays(arm)),
-            Operand::Scalar(_) => Operand::Array(self.array(result)),
-            _ => result.clone(),
-        }
-    }
-
-    fn cells_of(&self, result: &Operand, anchor: CellId) -> Operand {
-        let area = |shape| area_from(anchor, shape).map_or(ErrorKind::Ref.into(), Operand::Area);
-        match result {
-            Operand::Switch(index, arms) => self.over_switch(*index, arms, |arm| self.cells_of(arm, anchor)),
-            Operand::Subset(subset) => self.cases(self.count_kept(subset), (1, subset.kept.len() as i64), |size| {
-                let (size, breadth) = (size.max(1) as usize, subset.lines.columns);
-                area(if subset.turned { (breadth, size) } else { (size, breadth) })
-            }),
-            _ => area(result.shape()),
         }
     }
 }

@@ -1,6 +1,7 @@
 use crate::formula::fault::FaultKind;
 use crate::formula::testing::{at, workbook};
-use crate::formula::{Contents, Engine, Formulas};
+use crate::formula::{Contents, Engine, Formulas, Scalar};
+use crate::graph::{Range, Sampling};
 use crate::workbook::{Area, Cell, DefinedName, FormulaKind, Table, Value, Workbook};
 
 fn value(book: &Workbook, address: &str) -> Result<Value, FaultKind> {
@@ -83,4 +84,39 @@ fn faults_are_told_apart() {
     assert!(matches!(value(&book, "D1"), Err(FaultKind::Syntax(_))));
     assert_eq!(value(&book, "E1"), Ok(3001.0.into()));
     assert_eq!(value(&book, "F1"), Ok(1.0.into()));
+}
+
+#[test]
+fn the_cells_of_a_spill_that_decisions_size_agree_with_recalculation() {
+    let spills =
+        ["FILTER(A1:B4,A1:A4>C1)", "TRANSPOSE(FILTER(A1:B4,A1:A4<>C1,0))", "IF(C1>2,A1:A4,A1:B1)", "SEQUENCE(C1+3)"];
+    let readers = [
+        "SUM(E:E)",
+        "MAX(F1:F9)",
+        "SUM(E2:H3)",
+        "COUNT(E1:H1)",
+        "SUM(E1:H9)",
+        "F2",
+        "ROWS(E1#)",
+        "SUM(ROW(E1#))",
+        "SUM(E1#)",
+    ];
+    for (spill, reader) in spills.into_iter().flat_map(|spill| readers.map(|reader| (spill, reader))) {
+        let data =
+            [("A1", "1"), ("A2", "4"), ("A3", "2"), ("A4", "3"), ("B1", "7"), ("B2", "8"), ("B4", "9"), ("E7", "100")];
+        let typed = [format!("={spill}"), format!("=IFERROR(SUMPRODUCT({reader}),-1)")];
+        let mut book = workbook(&[&[("E1", &*typed[0]), ("A9", &*typed[1])][..], &data].concat());
+        book.sheets[0].formulas[0].kind = FormulaKind::Spill(at("E1").into());
+        let formulas = Formulas::new(&book);
+        let mut engine = Engine::new(&formulas, &Contents::new());
+        let input = engine.algebra.graph.get_mut().input(0, Range::new(0.0, 4.0, true));
+        engine.give(at("C1"), Scalar::Number(input));
+        let compiled = engine.scalar(at("A9")).unwrap();
+        let node = engine.algebra.number(&compiled).node();
+        for decision in (0..=4).map(f64::from) {
+            let expected = Engine::new(&formulas, &[(at("C1"), decision.into())].into()).value(at("A9")).unwrap();
+            let found = engine.algebra.graph.borrow().evaluate(&[decision], Sampling::default())[node.index()];
+            assert_eq!(Value::from(found), expected, "{reader} of {spill} at {decision}");
+        }
+    }
 }

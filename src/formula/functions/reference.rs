@@ -9,7 +9,7 @@ use crate::formula::syntax::{Operator, Tree};
 use crate::workbook::{Area, ErrorKind, FormulaKind, MAX_COLUMNS, MAX_ROWS, Value};
 
 pub const FUNCTIONS: &[Entry] = &[
-    ("INDEX", "mv|vv", General(index)),
+    ("INDEX", "m|vvv", General(index)),
     ("OFFSET", "cvv|vv", General(offset)),
     ("INDIRECT", "v|v", General(indirect)),
     ("ROW", "|c", General(|args| numbering(args, |area| Array::build(area.rows() as usize, 1, from(area.top))))),

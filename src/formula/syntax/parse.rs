@@ -197,6 +197,9 @@ impl Reader<'_> {
         match (name, arguments.len()) {
             ("LAMBDA", _) if let Some(lambda) = lambda(&mut arguments) => return Ok(Tree::Lambda(Arc::new(lambda))),
             ("IFERROR" | "IFNA", 1) if from_sheets => arguments.push(Tree::Literal(Value::Blank)),
+            // In Sheets it is CONCATENATE that joins whole ranges, and CONCAT that joins pairs.
+            ("CONCATENATE", _) if from_sheets => name = "CONCAT",
+            ("CONCAT", 2) if from_sheets && written == name => name = "CONCATENATE",
             // The references in its text cannot be seen, so its saved value must not stand in.
             ("__XLUDF.DUMMYFUNCTION", _) => {
                 return Err(FaultKind::Syntax("a formula of Google Sheets was changed after it was exported".into()));

@@ -1,5 +1,7 @@
 //! One pass over the cells, for those whose fill or text may give them a role.
 
+use rustc_hash::FxHashSet;
+
 use super::short_limits::{ShortLimit, short_limit};
 use crate::formula::CellSet;
 use crate::model::flags::Flags;
@@ -17,6 +19,8 @@ pub struct Survey {
     pub yellow: Vec<CellId>,
     /// Whole rows and columns that are yellow or gold.
     pub yellow_lines: Vec<Area>,
+    /// The gold among `yellow` on sheets whose headings and formulas are gold too. It may be there for looks.
+    pub decoration: CellSet,
     pub yellow_formulas: Vec<CellId>,
     /// These three hold formulas.
     pub orange: Vec<CellId>,
@@ -55,6 +59,7 @@ impl Survey {
             survey.yellow_lines.extend(yellow_lines.filter(|_| !flags.ignores_fills).map(|(area, _)| *area));
         }
         let yellow = CellSet::new(survey.yellow.clone());
+        let is_gold = |cell: &CellId| workbook.cell(*cell).and_then(Hue::of) == Some(Hue::Gold);
         let (merges, validations) = (merges_over(workbook, &yellow), validations_over(workbook, &yellow));
         survey.yellow.retain(|cell| {
             let has_list = validations.get(cell).is_some_and(|rule| rule.kind == ValidationKind::List);
@@ -63,10 +68,17 @@ impl Survey {
                 && !is_tied_to_table(workbook, *cell)
                 && (has_list || may_decide(&workbook.stored_value(*cell)))
         });
+        let headings =
+            yellow.as_slice().iter().filter(|cell| is_gold(cell) && survey.yellow.binary_search(cell).is_err());
+        let mut gilded: FxHashSet<u32> = headings.map(|cell| cell.sheet).collect();
+        gilded.retain(|&sheet| survey.gold.binary_search_by_key(&sheet, |cell| cell.sheet).is_ok());
+        let decoration = survey.yellow.iter().copied().filter(|cell| gilded.contains(&cell.sheet) && is_gold(cell));
+        survey.decoration = CellSet::new(decoration.collect());
         survey
     }
 
-    /// Puts the cells of `--decide` in place of the yellow ones of their sheets, and returns those displaced.
+    /// Puts the cells of `--decide` in place of the yellow ones of their sheets, and returns those displaced. With
+    /// `--target` too, they displace the decoration of every sheet.
     pub fn apply_decide(&mut self, flags: &Flags, counts: &dyn Fn(u32) -> bool) -> CellSet {
         if flags.only_restates(|cell| self.yellow.binary_search(&cell).is_ok()) {
             return CellSet::default();
@@ -75,7 +87,8 @@ impl Survey {
         let mut sheets: Vec<u32> = decided().map(|cell| cell.sheet).collect();
         sheets.sort_unstable();
         sheets.dedup();
-        let displaced = self.yellow.extract_if(.., |cell| sheets.contains(&cell.sheet));
+        let is_decoration = |cell| flags.target.is_some() && !sheets.is_empty() && self.decoration.contains(cell);
+        let displaced = self.yellow.extract_if(.., |cell| sheets.contains(&cell.sheet) || is_decoration(*cell));
         let displaced = CellSet::new(displaced.filter(|&cell| !flags.decides(cell)).collect());
         self.yellow_lines.retain(|line| !sheets.contains(&line.sheet));
         self.yellow.extend(decided());

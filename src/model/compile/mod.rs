@@ -69,8 +69,7 @@ impl<'a> Compiled<'a> {
     ) -> Result<Self, ModelError> {
         let mut present = Engine::new(formulas, &contents);
         present.limits.clock = Some(clock.clone());
-        let mut domains: Vec<Domain> =
-            model.decisions.iter().map(|decision| decision.allowed.domain(&mut present)).collect::<Result<_, _>>()?;
+        let mut domains = super::decisions::domains(&model.decisions, &mut present, &contents)?;
         scenarios::narrow(formulas, model, &contents, &mut domains)?;
         let present: Vec<Value> =
             model.decisions.iter().map(|decision| present.value(decision.cell).unwrap_or_default()).collect();

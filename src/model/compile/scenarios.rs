@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use super::lower::Test;
 use crate::formula::{Algebra, Contents, Engine, Fault, Formulas, Term};
-use crate::model::{Domain, Model, ModelError, Sign};
+use crate::model::{Domain, Model, ModelError, Sign, decisions};
 
 /// The inputs with the lists' values at one position.
 pub fn contents_at(model: &Model, contents: &Contents, position: usize) -> Contents {
@@ -82,9 +82,9 @@ pub fn narrow(
     domains: &mut [Domain],
 ) -> Result<(), ModelError> {
     for position in 0..model.tuning.scenario_count() {
-        let mut engine = Engine::new(formulas, &contents_at(model, contents, position));
-        for (decision, domain) in model.decisions.iter().zip(domains.iter_mut()) {
-            let there = decision.allowed.domain(&mut engine)?;
+        let contents = contents_at(model, contents, position);
+        let allowed = decisions::domains(&model.decisions, &mut Engine::new(formulas, &contents), &contents)?;
+        for (there, domain) in allowed.into_iter().zip(domains.iter_mut()) {
             match (&mut *domain, there) {
                 (Domain::Numbers { low, high, .. }, Domain::Numbers { low: least, high: most, .. }) if position > 0 => {
                     (*low, *high) = (low.max(least), high.min(most));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::dependent::DependentList;
 use crate::formula::{Engine, Expression, parse_number};
 use crate::model::words::{self, Fractions};
 use crate::model::{Domain, ModelError, Side};
@@ -33,6 +34,7 @@ pub enum Choices {
     Typed(Arc<[Value]>),
     /// A list in cells.
     Listed(Expression),
+    Dependent(DependentList),
 }
 
 #[derive(Debug, Clone)]
@@ -88,11 +90,16 @@ impl Allowed {
 
     /// Its limits and its list.
     pub(in crate::model) fn sources(&self) -> Vec<Side> {
-        let list = if let Choices::Listed(list) = &self.choices { Some(Side::Formula(list.clone(), 0)) } else { None };
+        let list = match &self.choices {
+            Choices::Listed(list) | Choices::Dependent(DependentList { list, .. }) => {
+                Some(Side::Formula(list.clone(), 0))
+            }
+            _ => None,
+        };
         self.lows.iter().chain(&self.highs).map(|limit| limit.side.clone()).chain(list).collect()
     }
 
-    /// What it may be, with the inputs as this engine has them.
+    /// What it may be, with the inputs as this engine has them. A list that depends on decisions is as it stands.
     pub fn domain(&self, engine: &mut Engine) -> Result<Domain, ModelError> {
         let domain = self.domain_with_taken_values(engine)?;
         let Some(cells) = &self.taken else { return Ok(domain) };
@@ -107,7 +114,7 @@ impl Allowed {
         let high = self.numbers(engine, &self.highs, -1.0)?.into_iter().fold(f64::INFINITY, f64::min);
         let low = lows.iter().copied().reduce(f64::max);
         let fits = |number: f64| low.is_none_or(|low| low <= number) && number <= high;
-        let mut values = match &self.choices {
+        let values = match &self.choices {
             Choices::Numbers => return self.range(engine, &lows, high),
             Choices::Binary => {
                 let pair = binary_pair(&engine.value(self.cell).unwrap_or_default());
@@ -123,8 +130,16 @@ impl Allowed {
                 );
             }
             Choices::Typed(values) => values.to_vec(),
-            Choices::Listed(source) => list_values(engine, source)?,
+            Choices::Listed(list) | Choices::Dependent(DependentList { list, .. }) => list_values(engine, list)?,
         };
+        let values = self.fitting(engine, values)?;
+        self.list(engine, values, "its Data Validation list is empty, or has nothing within its range")
+    }
+
+    /// The different values of a list that are within its limits.
+    pub(super) fn fitting(&self, engine: &mut Engine, mut values: Vec<Value>) -> Result<Vec<Value>, ModelError> {
+        let (lows, highs) = (self.numbers(engine, &self.lows, 1.0)?, self.numbers(engine, &self.highs, -1.0)?);
+        let fits = |number: f64| lows.iter().all(|&low| low <= number) && highs.iter().all(|&high| number <= high);
         let mut seen = rustc_hash::FxHashSet::default();
         values.retain(|value| match value {
             Value::Number(number) => fits(*number) && seen.insert(format!("{number}")),
@@ -132,7 +147,7 @@ impl Allowed {
             Value::Bool(truth) => seen.insert(truth.to_string()),
             Value::Blank | Value::Error(_) => false,
         });
-        self.list(engine, values, "its Data Validation list is empty, or has nothing within its range")
+        Ok(values)
     }
 
     fn range(&self, engine: &mut Engine, lows: &[f64], mut high: f64) -> Result<Domain, ModelError> {
@@ -222,14 +237,10 @@ fn binary_pair(held: &Value) -> [Value; 2] {
     }
 }
 
-/// Visits only the cells that exist, since a list is often a whole column.
 fn list_values(engine: &mut Engine, source: &Expression) -> Result<Vec<Value>, ModelError> {
     let workbook = engine.formulas.workbook;
-    let values = engine.areas(source).and_then(|areas| match areas {
-        Some(areas) => areas.iter().flat_map(|&area| workbook.cells_in(area)).map(|(id, _)| engine.value(id)).collect(),
-        None => engine.values(source),
-    });
-    values.map_err(|fault| ModelError(fault.describe(workbook)))
+    let list = engine.possible_items(source).map_err(|fault| ModelError(fault.describe(workbook)))?;
+    Ok(list.items.iter().filter_map(|item| item.known().cloned()).collect())
 }
 
 /// Every value of a domain, if they are few.

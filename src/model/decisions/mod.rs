@@ -1,6 +1,7 @@
 //! What each decision may be.
 
 mod allowed;
+mod dependent;
 mod distinct;
 mod floors;
 mod misgivings;
@@ -9,6 +10,7 @@ mod statements;
 mod validation;
 
 pub use allowed::{Allowed, Choices, as_number, same_value};
+pub use dependent::domains;
 pub use distinct::{lock, number_groups};
 pub use floors::{add_floors, floors_of};
 pub use stated::add_decisions;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::allowed::{Choices, Limit};
+use super::dependent::DependentList;
 use super::{Depends, floors};
 use crate::formula::CellSet;
 use crate::model::reading::{Reading, literal_number};
@@ -72,14 +73,23 @@ impl<'a> Validations<'a> {
     ) -> Result<Vec<Condition>, ModelError> {
         let cell = allowed.cell;
         let Some(parsed) = self.of(cell) else { return Ok(Vec::new()) };
-        let refusal = |reason: &str| ModelError(format!("The Data Validation of {} {reason}", reading.address(cell)));
-        let sides = parsed.sides_for(cell).map_err(|why| refusal(&format!("cannot be used: {why}. Correct it.")))?;
+        let unusable = |why: String| {
+            ModelError(format!("The Data Validation of {} cannot be used: {why}. Correct it.", reading.address(cell)))
+        };
+        let sides = parsed.sides_for(cell).map_err(|why| unusable(why.clone()))?;
         if parsed.rule.kind == ValidationKind::List {
-            allowed.choices = match (&parsed.typed_list, sides.first()) {
-                (Some(typed), _) => typed.clone(),
-                (_, Some(side @ Side::Formula(source, _))) if !depends(side) => Choices::Listed(source.clone()),
-                _ => return Err(refusal(MOVING_LIST)),
-            };
+            match (&parsed.typed_list, sides.first()) {
+                (Some(typed), _) => allowed.choices = typed.clone(),
+                (_, Some(side @ Side::Formula(source, _))) if !depends(side) => {
+                    allowed.choices = Choices::Listed(source.clone())
+                }
+                _ => {
+                    let text = parsed.rule.formulas.first().map_or("", String::as_str);
+                    let (list, condition) = DependentList::new(reading, text, parsed.anchor, cell).map_err(unusable)?;
+                    allowed.choices = Choices::Dependent(list);
+                    return Ok(vec![condition]);
+                }
+            }
             return Ok(Vec::new());
         }
         if is_one_formula(parsed.rule) {
@@ -100,9 +110,6 @@ impl<'a> Validations<'a> {
         Ok(signs.iter().zip(sides).filter_map(|(&sign, side)| limit(allowed, sign, side, depends)).collect())
     }
 }
-
-const MOVING_LIST: &str =
-    "is a list that depends on decisions. Give it a fixed list, and rule out the wrong pairs with a green cell.";
 
 fn limit(allowed: &mut Allowed, sign: Sign, side: Side, depends: Depends) -> Option<Condition> {
     let (strict, moves) = (matches!(sign, Sign::Above | Sign::Below), depends(&side));

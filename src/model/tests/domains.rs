@@ -107,9 +107,9 @@ fn lists_are_typed_or_in_cells() {
 }
 
 #[test]
-fn a_list_that_depends_on_decisions_is_refused() {
+fn a_list_that_depends_on_decisions_becomes_a_constraint() {
     let book = with("A | y:Axes ;; B | y:Bow").list("B2", r#""Axes,Bows""#).list("B3", "INDIRECT(B2)");
-    assert_says(&book.error(), &["S!B3", "list", "depends on decisions"]);
+    assert!(book.outline()[0].ends_with("B2 B3; formula0:true"), "{:?}", book.outline());
 }
 
 #[test]

@@ -99,3 +99,12 @@ fn sweeps_come_from_the_flag_else_from_try() {
     assert_says(&book(SHOP).note("D3", "try 1..99999").error(), &["S!D3", "10,000"]);
     assert_says(&book(SHOP).flag("sweep", "H9=1,2").warnings(), &["S!H9", "does not depend"]);
 }
+
+#[test]
+fn gold_that_is_for_looks_gives_way_to_a_target_and_decisions_from_flags() {
+    let with_heading = |heading: &str| {
+        let cells = format!("{heading} | FFF2CC:10 ;; Total | FFF2CC:=B1+Buffs!B1 ;; # Buffs ;; Rage | 0");
+        book(&cells).flag("target", "S!B2").flag("decide", "Buffs!B1=0-1").model().decisions.len()
+    };
+    assert_eq!([with_heading("FFF2CC:Strength"), with_heading("Strength")], [1, 2]);
+}

@@ -104,3 +104,18 @@ fn each_flag_overrides_only_its_own_part() {
     assert_eq!(limited().flag("decide", "B1=1-3,whole").domains(), ["1..3 whole", "0..inf"]);
     assert_eq!(limited().flag("rule", "C4<=2").outline(), ["S: Max B3; B1 B2; B4<=9 C4<=2"]);
 }
+
+#[test]
+fn opensolver_for_sheets_keeps_its_models_on_a_hidden_sheet() {
+    let with = |entries: &str| {
+        let shop = "# Bob's ;; Stools | 0 ;; Tables | 0 ;; Takings | =B1+B2 ;; Wood | =B1*2 | 9";
+        let common = "=ModelSheet='Bob''s'!A:Z ;; =solver_adj='Bob''s'!B1 ;; =solver_adj1='Bob''s'!B2 ;; =solver_num=2";
+        book(&format!("{shop} ;; # __OpenSolver__ ;; {common} ;; =solver_lhs1=B2 ;; =solver_rel1=5 ;; {entries}"))
+    };
+    let current = with("=solver_opt=B3 ;; =solver_typ=1 ;; =solver_lhs2=B4 ;; =solver_rel2=1 ;; =solver_rhs2=C4");
+    assert_eq!((current.outline(), current.warnings()), (vec!["Bob's: Max B3; B1 B2; B4<=C4".into()], String::new()));
+    assert_eq!(current.domains(), ["0..inf", "0/1"]);
+    let early = with("=solver_obj=B3 ;; =solver_lhs0=B4 ;; =solver_rel0=3 ;; =solver_rhs0=C4");
+    assert_eq!(early.outline(), ["Bob's: Min B3; B1 B2; B4>=C4"]);
+    assert_says(&with("=solver_opt=B3").error(), &["constraint 2", "OpenSolver's sidebar"]);
+}
