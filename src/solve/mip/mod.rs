@@ -11,6 +11,8 @@ mod cuts;
 mod discrete;
 mod encode;
 mod errors;
+#[cfg(feature = "highs")]
+mod highs;
 mod linear;
 mod polarity;
 mod program;
@@ -21,6 +23,8 @@ mod simplex;
 mod strategy;
 mod strict;
 mod tabulate;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unbounded;
 

@@ -16,6 +16,9 @@ const RIDGE: f64 = 1e-9;
 const CONVERGED: f64 = 1e-8;
 const MOST_ENTRIES_VISITED: usize = 20_000_000;
 
+/// Units within this many powers of two are alike.
+const AS_GOOD: f64 = 4.0;
+
 /// All are powers of two, so scaling rounds nothing.
 #[derive(Clone)]
 pub struct Scaling {
@@ -122,6 +125,17 @@ impl Scaling {
         let exponents = equations.solve();
         let columns = exponents[..count].iter().map(|&exponent| power_of_two(exponent)).collect();
         Self { columns, objective: power_of_two(exponents[objective]) }
+    }
+
+    /// Units in which these values, and the objective's largest term, are near 1. `None` if these are as good.
+    pub fn fitted_to(&self, values: &[f64], objective: &Form) -> Option<Self> {
+        let unit = |(&value, &old): (&f64, &f64)| if value == 0.0 { old } else { power_of_two(value.abs().log2()) };
+        let columns: Vec<f64> = values.iter().zip(&self.columns).map(unit).collect();
+        let largest = objective.terms.iter().map(|&(column, cost)| (cost * values[column]).abs()).fold(0.0, f64::max);
+        let objective = if largest > 0.0 { power_of_two(-largest.log2()) } else { self.objective };
+        let differs = |(new, old): (&f64, &f64)| (new / old).log2().abs() > AS_GOOD;
+        let is_new = columns.iter().zip(&self.columns).chain([(&objective, &self.objective)]).any(differs);
+        is_new.then_some(Self { columns, objective })
     }
 
     /// What a row is multiplied by, so that its entries lie around 1.

@@ -20,12 +20,21 @@ const NOWHERE_NEAR: f64 = 0.15;
 /// Another method's point may gain this many times the noise from tolerances. Ours, on the rows, is then preferred.
 const GAIN_FROM_TOLERANCES: f64 = 100.0;
 
+/// Who solves the programs with integers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Engine {
+    Tree,
+    #[cfg(feature = "highs")]
+    Highs,
+}
+
 /// One program, with the back end that is at work on it.
 struct Run {
     program: Program,
     backend: Box<dyn Backend>,
     /// Whether the back end is microlp, after which the tree may do better.
     has_successor: bool,
+    engine: Engine,
     has_large_big_m: bool,
     /// What the backend's work was at the last report.
     reported: Work,
@@ -41,6 +50,7 @@ pub struct Programming<'a> {
     problem: &'a Problem,
     /// Made by the first turn.
     run: Option<Result<Run, Obstacle>>,
+    engine: Engine,
     is_forced: bool,
     is_linear: bool,
     /// The answer with whose help it was last encoded.
@@ -73,11 +83,17 @@ fn slack(problem: &Problem, program: &Program, candidate: &Candidate) -> f64 {
 }
 
 impl Run {
-    fn new(program: Program) -> Self {
+    fn new(program: Program, engine: Engine) -> Self {
         let is_plain = !program.has_integers() && program.separators.is_empty() && !program.columns.is_empty();
         Self {
-            backend: if is_plain { Box::new(Microlp::new(&program)) } else { Box::new(Tree::new(&program)) },
-            has_successor: is_plain,
+            backend: match engine {
+                Engine::Tree if is_plain => Box::new(Microlp::new(&program)),
+                Engine::Tree => Box::new(Tree::new(&program)),
+                #[cfg(feature = "highs")]
+                Engine::Highs => Box::new(super::highs::Highs::new(&program)),
+            },
+            has_successor: is_plain && engine == Engine::Tree,
+            engine,
             has_large_big_m: largest_big_m(&program) >= LARGE_BIG_M,
             program,
             reported: 0.0,
@@ -156,7 +172,7 @@ impl Run {
             if !self.is_restricted && self.backend.status() == Status::Finished {
                 *self = Self {
                     is_restricted: true,
-                    ..Self::new(with_margins(&self.program, &values, 0.0, 10.0 * STRICT_MARGIN))
+                    ..Self::new(with_margins(&self.program, &values, 0.0, 10.0 * STRICT_MARGIN), self.engine)
                 };
                 return true;
             }
@@ -177,7 +193,12 @@ impl Run {
 
 impl<'a> Programming<'a> {
     pub fn new(problem: &'a Problem, is_forced: bool, is_linear: bool) -> Self {
-        Self { problem, run: None, is_forced, is_linear, encoded_below: f64::INFINITY }
+        Self { problem, run: None, engine: Engine::Tree, is_forced, is_linear, encoded_below: f64::INFINITY }
+    }
+
+    #[cfg(feature = "highs")]
+    pub fn by_highs(self) -> Self {
+        Self { engine: Engine::Highs, ..self }
     }
 
     fn most_added_columns(&self) -> usize {
@@ -186,7 +207,9 @@ impl<'a> Programming<'a> {
 
     fn run(&mut self, control: &Control) -> Result<&mut Run, Obstacle> {
         let most = self.most_added_columns();
-        let run = self.run.get_or_insert_with(|| encoded(self.problem, most, control).map(Run::new));
+        let run = self
+            .run
+            .get_or_insert_with(|| encoded(self.problem, most, control).map(|program| Run::new(program, self.engine)));
         run.as_mut().map_err(|obstacle| *obstacle)
     }
 
@@ -205,7 +228,7 @@ impl<'a> Programming<'a> {
         self.encoded_below = cutoff;
         let better = presolved(&self.problem.with_cutoff(cutoff));
         let program = better.map_or(Ok(impossible()), |better| encoded(&better, self.most_added_columns(), control));
-        program.map(|program| self.run = Some(Ok(Run::new(program)))).is_ok()
+        program.map(|program| self.run = Some(Ok(Run::new(program, self.engine)))).is_ok()
     }
 }
 
@@ -215,6 +238,10 @@ impl Strategy for Programming<'_> {
             Some(Ok(run)) if !run.program.has_integers() && !run.program.columns.is_empty() => Method::Lp,
             _ => Method::Mip,
         }
+    }
+
+    fn name(&self) -> String {
+        format!("{:?} by {:?}", self.method(), self.engine).to_lowercase()
     }
 
     fn forecast(&mut self, control: &Control) -> Result<bool, Obstacle> {
@@ -249,7 +276,9 @@ impl Strategy for Programming<'_> {
             }
             let is_over = report.settles(turn) || report.obstacle.is_some();
             if is_over || !self.encode_again_if_it_helps(turn.cutoff_with(&report), turn.control) {
-                report.obstacle.get_or_insert(ObstacleKind::Precision.into());
+                if self.engine == Engine::Tree {
+                    report.obstacle.get_or_insert(ObstacleKind::Precision.into());
+                }
                 return Report { state: State::Stalled, ..report };
             }
         }

@@ -16,6 +16,13 @@ pub enum Evidence {
     Exact,
     /// Recomputed from a solver's multipliers, with room for rounding.
     Audited,
+    /// HiGHS says so.
+    #[cfg(feature = "highs")]
+    SolversWord {
+        /// Its tolerances times the columns' ranges, as a share of the bound.
+        hidden_share: f64,
+        largest_big_m: f64,
+    },
 }
 
 impl Bound {
@@ -25,7 +32,13 @@ impl Bound {
 }
 
 pub fn counts(evidence: Evidence) -> bool {
-    matches!(evidence, Evidence::Exact | Evidence::Audited)
+    match evidence {
+        Evidence::Exact | Evidence::Audited => true,
+        #[cfg(feature = "highs")]
+        Evidence::SolversWord { hidden_share, largest_big_m } => {
+            hidden_share <= SAME_OPTIMUM && largest_big_m < crate::solve::tolerance::LARGE_BIG_M
+        }
+    }
 }
 
 /// Whether a feasible point shows a bound to be false. Then the sheet does something that the prover does not model,

@@ -1,3 +1,4 @@
+mod extremes;
 mod proofs;
 mod random_programs;
 mod random_sheets;

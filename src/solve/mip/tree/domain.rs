@@ -13,6 +13,7 @@ const CLEARANCE: f64 = 1e-7;
 const WORTHWHILE: f64 = 0.05;
 /// Each row is looked at about this often at most, since bounds can creep on for ever.
 const VISITS_PER_ROW: usize = 8;
+const FURTHEST_CREEP: f64 = 1e4;
 const LARGEST_BOUND: f64 = 1e100;
 
 #[derive(Clone)]
@@ -209,7 +210,9 @@ impl Propagator {
             let gain = far - limit;
             let is_worthwhile =
                 gain >= WORTHWHILE * (far - near).min(far.abs().max(limit.abs())) || (is_integer && gain >= 1.0);
-            if gain > 0.0 && is_worthwhile && limit.abs() < LARGEST_BOUND {
+            // Rows that cannot all hold may push a bound for ever towards a side that has none.
+            let is_creeping = far.is_finite() && near.is_infinite() && limit.abs() > FURTHEST_CREEP;
+            if gain > 0.0 && is_worthwhile && !is_creeping && limit.abs() < LARGEST_BOUND {
                 let change =
                     if weight > 0.0 { Change::at_most(column, limit) } else { Change::at_least(column, -limit) };
                 domain.apply(change)?;

@@ -49,6 +49,7 @@ pub struct Tree {
     incumbent: Vec<f64>,
     nodes: u64,
     blind_splits: u64,
+    rescalings: u32,
     /// Parts of the work, and what the relaxation and the propagator do not count.
     trial_work: Work,
     neighbourhoods: neighbourhood::Ledger,
@@ -58,6 +59,22 @@ pub struct Tree {
 impl Tree {
     pub fn new(program: &Program) -> Self {
         Self::scaled(program.clone(), Scaling::of(program))
+    }
+
+    /// Without the short plain search.
+    #[cfg(test)]
+    pub fn thorough(program: &Program) -> Self {
+        let mut tree = Self::new(program);
+        if tree.status == Status::Unfinished {
+            tree.begin(true);
+        }
+        tree
+    }
+
+    /// As presolve has left it.
+    #[cfg(feature = "highs")]
+    pub fn into_program(self) -> Program {
+        self.program
     }
 
     fn scaled(program: Program, scaling: Scaling) -> Self {
@@ -79,6 +96,7 @@ impl Tree {
             incumbent: Vec::new(),
             nodes: 0,
             blind_splits: 0,
+            rescalings: 0,
             trial_work: 0.0,
             neighbourhoods: Default::default(),
             other_work: work::simplex(10_000 + 100 * (entries + program.columns.len())),

@@ -176,6 +176,14 @@ impl Relaxation {
         }
     }
 
+    /// Takes the present values as the columns' units, unless they are near that already. Says whether it did.
+    pub fn rescale(&mut self, global: &Domain) -> bool {
+        let Some(scaling) = self.scaling.fitted_to(&self.values(), &self.objective) else { return false };
+        self.scaling = scaling;
+        self.compact(global, true);
+        true
+    }
+
     pub fn basis(&self) -> Basis {
         let columns = 0..self.scaling.columns.len();
         let tight = (0..self.rows.len()).filter(|&index| self.simplex.is_tight(index));

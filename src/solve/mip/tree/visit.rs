@@ -19,6 +19,7 @@ const OLDEST_CUT: u32 = 12;
 /// Rounds of lazy rows at a fractional node, and at any node at all.
 const FRACTIONAL_ROUNDS: u32 = 2;
 const MOST_ROUNDS: u32 = 5000;
+const MOST_RESCALINGS: u32 = 12;
 /// Nodes that the relaxation cannot settle are split blindly this often, and once more for every so many nodes.
 const BLIND_SPLITS: u64 = 2000;
 const NODES_PER_BLIND_SPLIT: u64 = 4;
@@ -248,6 +249,7 @@ impl Tree {
         match self.fractional(values, 0.0).first() {
             Some(&column) if self.may_split_blindly() => self.split(visit, Branched::both(column, values[column])),
             _ if are_all_whole => self.split_blindly(visit, values, accept),
+            _ if self.rescale() => Some(visit),
             _ => self.abandon(&visit, "its point is not as good as promised"),
         }
     }
@@ -273,8 +275,15 @@ impl Tree {
                 self.relaxation.compact(&self.global, false);
                 Some(Visit { care: Care::FromScratch, ..visit })
             }
+            Care::FromScratch if self.rescale() => Some(visit),
             Care::FromScratch => self.split_blindly(visit, &self.relaxation.values(), accept),
         }
+    }
+
+    /// Where values span many powers of ten, as in compound growth, only a solution shows which units suit them.
+    fn rescale(&mut self) -> bool {
+        self.rescalings += 1;
+        self.rescalings <= MOST_RESCALINGS && self.relaxation.rescale(&self.global)
     }
 
     fn may_split_blindly(&mut self) -> bool {
