@@ -230,7 +230,7 @@ impl<'a> Scan<'a> {
         problem.distinct.iter().for_each(|group| group.iter().for_each(|&member| rivals[member] = group));
         let may_cancel = |side: Node| {
             let range = problem.graph.range(side);
-            if range.contains(0.0) { range.magnitude() } else { 0.0 }
+            if range.contains(0.0) { range.magnitude().min(f64::MAX) } else { 0.0 }
         };
         let doubtful = |c: &Constraint| {
             c.tolerance.clamp(0.0, tolerance::LAST_RESORT) * may_cancel(c.left).max(may_cancel(c.right))

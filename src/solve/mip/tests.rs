@@ -98,7 +98,9 @@ fn rescaled(program: &Program, dice: &mut Xoshiro256PlusPlus) -> (Program, f64) 
         form.constant *= factor;
         factor
     };
-    scaled.rows.iter_mut().for_each(|row| drop(convert(&mut row.form)));
+    for row in &mut scaled.rows {
+ convert(&mut row.form);
+}
     let factor = convert(&mut scaled.objective);
     (scaled, factor)
 }

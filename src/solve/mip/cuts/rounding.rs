@@ -21,7 +21,8 @@ fn rounding(knapsack: &Knapsack, divisor: f64) -> Option<(impl Fn(&Item) -> f64,
     let weight = move |item: &Item| {
         let weight = item.weight / divisor;
         if item.is_whole {
-            weight.floor() + (weight - weight.floor() - fraction).max(0.0) / (1.0 - fraction)
+            // Measured from above, so that a tiny negative weight on a huge quantity keeps its digits.
+            (weight.ceil() - (weight.ceil() - weight) / (1.0 - fraction)).max(weight.floor())
         } else {
             weight.min(0.0) / (1.0 - fraction)
         }
