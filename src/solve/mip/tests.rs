@@ -99,8 +99,8 @@ fn rescaled(program: &Program, dice: &mut Xoshiro256PlusPlus) -> (Program, f64) 
         factor
     };
     for row in &mut scaled.rows {
- convert(&mut row.form);
-}
+        convert(&mut row.form);
+    }
     let factor = convert(&mut scaled.objective);
     (scaled, factor)
 }

@@ -16,6 +16,8 @@ const MOST_RETRIES: u32 = 30;
 const LEAST_WEIGHT: f64 = 1e-6;
 /// Lifts a residual above the size that solves take for noise.
 const MAGNIFICATION: f64 = (1u64 << 40) as f64;
+const FINE_TOLERANCE: f64 = 2e-13;
+const POLISHING_PIVOTS: u64 = 12;
 /// A value is exact only to this share of its size.
 const RELATIVE_TOLERANCE: f64 = 1e-13;
 
@@ -56,11 +58,11 @@ pub struct Scratch {
     column: Vec<Entry>,
 }
 
-fn tolerance(bound: f64) -> f64 {
-    PRIMAL_TOLERANCE + RELATIVE_TOLERANCE * bound.abs()
-}
-
 impl Simplex {
+    fn tolerance(&self, bound: f64) -> f64 {
+        self.primal_tolerance + RELATIVE_TOLERANCE * bound.abs()
+    }
+
     pub fn solve(&mut self, limits: Limits) -> Verdict {
         let (first_pivot, last_work) = (self.pivots, self.work() + limits.work);
         let mut retries = 0;
@@ -119,9 +121,25 @@ impl Simplex {
         self.correct_values(1.0);
     }
 
+    /// Goes on from an optimum until the rows hold to their last digits, if they can. Otherwise the point may rest
+    /// on a cut that lies a hair outside a real row.
+    pub fn polish(&mut self, limits: Limits) -> Verdict {
+        self.is_factored = false;
+        self.primal_tolerance = FINE_TOLERANCE;
+        let fine = self.solve(Limits { pivots: POLISHING_PIVOTS, ..limits });
+        self.primal_tolerance = PRIMAL_TOLERANCE;
+        let verdict = if fine == Verdict::Optimal { fine } else { self.solve(limits) };
+        if verdict == Verdict::Optimal {
+            self.refine();
+        }
+        verdict
+    }
+
     /// Wins back the last digits of the values and the reduced costs, by iterative refinement.
-    pub fn refine(&mut self) {
-        self.refactor();
+    fn refine(&mut self) {
+        if self.factor.update_count() > 0 {
+            self.refactor();
+        }
         self.correct_values(MAGNIFICATION);
         self.correct_reduced_costs(MAGNIFICATION);
         let values = self.now.values.iter_mut().zip(&self.low).zip(&self.high);
@@ -252,7 +270,7 @@ impl Simplex {
             let index = variable as usize;
             let value = self.now.values[index];
             let excess = (self.low[index] - value).max(value - self.high[index]);
-            if excess > tolerance(value) && excess * excess > best.1 * self.now.weights[index] {
+            if excess > self.tolerance(value) && excess * excess > best.1 * self.now.weights[index] {
                 best = (Some(position), excess * excess / self.now.weights[index]);
             }
         }
@@ -266,7 +284,7 @@ impl Simplex {
         let bound = if must_rise { self.low[leaving] } else { self.high[leaving] };
         self.scratch.direction = if must_rise { 1.0 } else { -1.0 };
         let weight = self.compute_row(position);
-        let Some(entering) = self.entering((self.now.values[leaving] - bound).abs(), tolerance(bound)) else {
+        let Some(entering) = self.entering((self.now.values[leaving] - bound).abs(), self.tolerance(bound)) else {
             return Step::Blocked;
         };
         let pivot = self.compute_column(entering, position);

@@ -211,10 +211,7 @@ impl Relaxation {
             self.simplex.reset_costs(self.is_perturbed);
         }
         let verdict = self.simplex.solve(limits);
-        if is_exact && verdict == Verdict::Optimal {
-            self.simplex.refine();
-        }
-        verdict
+        if is_exact && verdict == Verdict::Optimal { self.simplex.polish(limits) } else { verdict }
     }
 
     pub fn values(&self) -> Vec<f64> {
