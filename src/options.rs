@@ -48,6 +48,8 @@ pub enum Method {
     Nonlinear,
     /// Seeded search.
     Evolutionary,
+    /// Constraint programming with clause learning. Proves its answer.
+    Cp,
 }
 
 /// How a solve is going.

@@ -23,6 +23,7 @@ const TURNS: u64 = 11;
 const SEARCH_TURN: Duration = Duration::from_secs(1);
 
 const RATE_TITLES: &[&str] = &[
+    "New",
     "Search, 1 thread",
     "All threads",
     "All / 1",
@@ -99,6 +100,7 @@ fn measure(sample: &Sample) -> Result<[Vec<String>; 2]> {
     };
     let ratio = |ratio: f64| format!("{ratio:.2}");
     let rates = vec![
+        median(|turn| turn.novel_share, ratio),
         median(|turn| turn.search, rate),
         median(|turn| turn.search_on_all, rate),
         median(|turn| turn.search_on_all / turn.search, ratio),
@@ -113,6 +115,8 @@ fn measure(sample: &Sample) -> Result<[Vec<String>; 2]> {
 
 /// Candidates per second. NaN where there is no function written by hand.
 struct Rates {
+    /// Of the search's candidates, those that differ from their lane's last. Only they count in its rates.
+    novel_share: f64,
     search: f64,
     search_on_all: f64,
     /// A search of its own on each thread, which shows what the machine has to give.
@@ -133,22 +137,27 @@ fn take_turns(sample: &Sample, model: &Compiled, good_point: &[f64]) -> Result<V
     let (one, all) = (ThreadPoolBuilder::new().num_threads(1).build()?, ThreadPoolBuilder::new().build()?);
     let singles = (0..all.current_num_threads()).map(|_| ThreadPoolBuilder::new().num_threads(1).build());
     let (singles, batch) = (singles.collect::<Result<Vec<_>, _>>()?, points.len() as f64);
-    let search = |pool: &ThreadPool, seed: u64| {
-        let searched = pool.install(|| model.search(seed, SEARCH_TURN, None));
-        searched.candidates as f64 / searched.time.as_secs_f64()
-    };
+    let search = |pool: &ThreadPool, seed: u64| pool.install(|| model.search(seed, SEARCH_TURN, None));
+    let per_second = |searched: &Searched| searched.candidates as f64 / searched.time.as_secs_f64();
     let by_hand = |pool: &ThreadPool| {
         let Some(by_hand) = sample.by_hand else { return f64::NAN };
         let calls = pool.broadcast(|_| repeat(|| points.iter().map(|x| by_hand(black_box(x))).sum::<f64>()));
         batch * calls.iter().sum::<f64>()
     };
-    let turn = |seed| Rates {
-        by_hand: by_hand(&one),
-        search: search(&one, seed),
-        search_on_all: search(&all, seed),
-        separate_searches: all.broadcast(|thread| search(&singles[thread.index()], seed)).iter().sum(),
-        by_hand_on_all: by_hand(&all),
-        tape: batch * repeat(&mut tape),
+    let turn = |seed| {
+        let (by_hand_on_one, on_one, on_all) = (by_hand(&one), search(&one, seed), search(&all, seed));
+        let separate = all.broadcast(|thread| per_second(&search(&singles[thread.index()], seed)));
+        // Comparing candidates takes longer than scoring them, so it is done in an exact replay, off the clock.
+        let novel_share = model.novel_share(seed, on_one.candidates);
+        Rates {
+            novel_share,
+            by_hand: by_hand_on_one,
+            search: novel_share * per_second(&on_one),
+            search_on_all: novel_share * per_second(&on_all),
+            separate_searches: novel_share * separate.iter().sum::<f64>(),
+            by_hand_on_all: by_hand(&all),
+            tape: batch * repeat(&mut tape),
+        }
     };
     Ok((0..TURNS).map(turn).collect())
 }

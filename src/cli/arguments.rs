@@ -206,6 +206,7 @@ enum SourceName {
 enum MethodName {
     Lp,
     Mip,
+    Cp,
     Exhaustive,
     Nonlinear,
     Evolutionary,
@@ -259,6 +260,7 @@ impl Common {
         options.method = search.method.map(|name| match name {
             MethodName::Lp => Method::Lp,
             MethodName::Mip => Method::Mip,
+            MethodName::Cp => Method::Cp,
             MethodName::Exhaustive => Method::Exhaustive,
             MethodName::Nonlinear => Method::Nonlinear,
             MethodName::Evolutionary => Method::Evolutionary,

@@ -66,6 +66,12 @@ impl Compiled {
         }
     }
 
+    /// Of the first so many candidates of a search, the share that differed both from the point that they were made
+    /// from and from the last candidate in their lane.
+    pub fn novel_share(&self, seed: u64, candidates: u64) -> f64 {
+        Search::new(&self.problem, seed).novel_share(candidates, &Control::unattended(seed, Duration::MAX))
+    }
+
     /// A batch of points up to two steps from this one in a few decisions, as a search would try.
     pub fn neighbours(&self, point: &[f64]) -> Vec<Vec<f64>> {
         let neighbour = |lane: u32| {

@@ -165,6 +165,7 @@ impl Outcome {
             let meaning = match method {
                 Method::Lp => "linear programming",
                 Method::Mip => "mixed-integer programming",
+                Method::Cp => "constraint programming",
                 Method::Exhaustive => "every combination is tried or ruled out",
                 Method::Nonlinear => "following slopes from many starting points",
                 Method::Evolutionary => "seeded search",

@@ -1,5 +1,6 @@
 //! Solving a whole problem: narrowing it, splitting it, and putting its groups' answers together.
 
+use super::cp::first_continuous;
 use super::decompose::{Group, groups};
 use super::exhaustive::is_countable;
 use super::mip::first_nonlinear;
@@ -67,6 +68,7 @@ fn refuse_unfit(problem: &Problem, forced: Option<Method>) -> Result<(), Obstacl
         }
         Some(Method::Exhaustive) => variable(|variable| !variable.whole && !is_countable(variable))
             .map(|index| ObstacleKind::Uncountable(index).into()),
+        Some(Method::Cp) => first_continuous(problem).map(|index| ObstacleKind::Uncountable(index).into()),
         Some(Method::Nonlinear) => nonlinear::obstacle(problem).map(|node| at(ObstacleKind::NotSmooth, node)),
         _ => None,
     };

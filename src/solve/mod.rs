@@ -1,16 +1,20 @@
 //! Solving a [`Problem`]. `driver` presolves and decomposes it, and in a `portfolio` the methods share the work on each group.
 
+mod chains;
 mod constraint;
 mod control;
+mod cp;
 mod decompose;
 mod driver;
 pub mod evolutionary;
 mod exhaustive;
 mod mip;
+mod neighbourhoods;
 pub mod nonlinear;
 mod portfolio;
 mod presolve;
 mod problem;
+mod related;
 mod runaway;
 mod solution;
 mod terms;
@@ -25,7 +29,7 @@ pub use driver::prepare;
 pub use driver::{plan, solve};
 pub use mip::sensitivity;
 pub use presolve::stated_bounds;
-pub use problem::{Candidate, Problem, Variable};
+pub use problem::{Candidate, Place, Problem, Variable};
 pub use solution::{Obstacle, ObstacleKind, Solution};
 pub use terms::largest_terms;
 pub use tolerance::LAST_RESORT as TOLERANCE;

@@ -14,6 +14,19 @@ pub struct Variable {
     pub ordered: bool,
     /// Where the user left it. Finite, but possibly outside the bounds.
     pub start: f64,
+    pub place: Place,
+}
+
+/// Where the user put a variable. Those next to each other along a row or a column are probably alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub row: u32,
+    pub column: u32,
+}
+
+impl Place {
+    /// For a variable that is next to no other.
+    pub const NOWHERE: Self = Self { row: u32::MAX, column: u32::MAX };
 }
 
 impl Variable {

@@ -120,7 +120,7 @@ fn weakness(method: Method) -> u8 {
     match method {
         Method::Lp => 0,
         Method::Mip => 1,
-        Method::Exhaustive => 2,
+        Method::Cp | Method::Exhaustive => 2,
         Method::Nonlinear => 3,
         Method::Evolutionary => 4,
     }

@@ -51,11 +51,13 @@ pub fn tidy(problem: &Problem, point: &[f64]) -> Candidate {
 mod tests {
     use super::*;
     use crate::graph::{Graph, Sampling};
+    use crate::solve::Place;
     use crate::solve::{Owner, Relation, Variable};
 
     #[test]
     fn a_value_that_gains_from_the_tolerance_is_snapped() {
-        let variable = Variable { low: 0.0, high: 99.0, whole: false, ordered: true, start: 0.0 };
+        let variable =
+            Variable { low: 0.0, high: 99.0, whole: false, ordered: true, start: 0.0, place: Place::NOWHERE };
         let mut graph = Graph::default();
         let (objective, least) = (graph.input(0, variable.range()), graph.constant(40.0));
         let (constraints, distinct, sampling) = (Vec::new(), Vec::new(), Sampling::default());

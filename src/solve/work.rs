@@ -3,9 +3,9 @@
 /// Effort in nominal nanoseconds.
 pub type Work = f64;
 
-/// Making, repairing and judging one candidate of the search, whose tape has so many simple operations.
+/// Scoring and judging one candidate of the search in so many simple operations. Its moves count their own work.
 pub fn searched_candidate(operations: usize) -> Work {
-    150.0 + 0.2 * operations as f64
+    15.0 + 0.2 * operations as f64
 }
 
 /// Scoring one point of a box, and checking so many variables and constraints.

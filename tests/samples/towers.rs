@@ -8,7 +8,7 @@ fn ranked_sets() -> Vec<(i32, Vec<i32>)> {
     let allowed = USES.0..=USES.1;
     let effect_uses = |grid: &[i32], effect| grid.iter().skip(effect).step_by(6).sum::<i32>();
     let rows: Vec<_> = (0..64).map(|bits| [0, 1, 2, 3, 4, 5].map(|effect| bits >> effect & 1)).collect();
-    let rows: Vec<_> = rows.iter().filter(|row| allowed.contains(&row.iter().sum())).collect();
+    let rows: Vec<_> = rows.iter().filter(|row| allowed.contains(&row.iter().sum::<i32>())).collect();
 
     let mut grids = vec![Vec::new()];
     for _ in MECHANISMS {

@@ -3,7 +3,7 @@
 use crate::formula::{Algebra, Scalar, order};
 use crate::graph::{Node, op};
 use crate::model::Domain;
-use crate::solve::Variable;
+use crate::solve::{Place, Variable};
 use crate::workbook::Value;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +31,7 @@ impl Coding {
             whole: true,
             ordered,
             start: 0.0,
+            place: Place::NOWHERE,
         };
         let (coding, variable) = match *domain {
             Domain::Numbers { low, high, step: Some(step), .. } => {
@@ -39,7 +40,7 @@ impl Coding {
             }
             Domain::Numbers { low, high, whole: true, .. } => (Self::Itself, whole(low, high, true)),
             Domain::Numbers { low, high, .. } => {
-                (Self::Itself, Variable { low, high, whole: false, ordered: true, start: 0.0 })
+                (Self::Itself, Variable { low, high, whole: false, ordered: true, start: 0.0, place: Place::NOWHERE })
             }
             Domain::Binary { ref no, ref yes } => (Self::Options(vec![no.clone(), yes.clone()]), whole(0.0, 1.0, true)),
             Domain::List(ref options) => {

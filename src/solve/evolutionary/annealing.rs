@@ -81,7 +81,11 @@ impl Annealing {
             explorer.adapt_penalties(&[0]);
         }
         self.apply(explorer, 0, taken);
-        explorer.kit.batch.broadcast();
+        let batch = &mut explorer.kit.batch;
+        batch.broadcast();
+        if !self.offers.is_empty() {
+            batch.adjacency.note(&explorer.landscape.space, &batch.values);
+        }
         match &mut self.phase {
             Phase::Cooling { thermostat, share, factor, left } => {
                 let worse = energies.iter().filter(|&&energy| energy > energies[0] && energy < f64::INFINITY).count();

@@ -1,9 +1,15 @@
 //! A candidate in each lane, changed in place, with a log from which changes are taken back.
 
+use super::adjacency::Adjacency;
 use super::dice::Dice;
 use super::lanes::{count, each, nearest};
 use super::space::Space;
 use crate::graph::tape::{LANES, Lanes, Register};
+use crate::solve::Work;
+
+/// Drawing a move, and writing one value and taking it back, for one lane and for all in lockstep.
+const PROPOSAL: [Work; 2] = [70.0, 700.0];
+const WRITE: [Work; 2] = [4.0, 40.0];
 
 /// A write to one lane, or to all.
 #[derive(Clone, Copy)]
@@ -22,6 +28,9 @@ pub struct Batch {
     /// For each variable, the last proposal that changed it.
     stamps: Vec<u64>,
     proposals: u64,
+    pub adjacency: Adjacency,
+    /// What moves and repairs have cost in all.
+    pub work: Work,
 }
 
 impl Batch {
@@ -33,6 +42,8 @@ impl Batch {
             old_values: Vec::new(),
             stamps: vec![0; space.variables.len()],
             proposals: 0,
+            adjacency: Adjacency::new(space),
+            work: 0.0,
         }
     }
 
@@ -114,6 +125,7 @@ impl Batch {
         dice: &'a mut Dice,
     ) -> Proposal<'a, WIDTH> {
         self.proposals += 1;
+        self.work += PROPOSAL[usize::from(WIDTH > 1)];
         Proposal { first_change: self.changes.len(), batch: self, lane, space, dice }
     }
 }
@@ -174,6 +186,7 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
         let values = &mut self.batch.values[index].as_chunks_mut().0[self.lane % (LANES / WIDTH)];
         self.batch.old_values.extend_from_slice(values);
         *values = new;
+        self.batch.work += WRITE[usize::from(WIDTH > 1)];
         self.batch.changes.push(Change { index: index as u32, lane: self.lane as u16, width: WIDTH as u16 });
     }
 

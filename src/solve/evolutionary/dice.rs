@@ -1,5 +1,6 @@
 //! Random draws cheap enough to make several for every candidate.
 
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -9,10 +10,18 @@ use crate::graph::tape::Lanes;
 pub struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
     /// Independent streams from one seed.
     pub fn streams(seed: u64) -> impl Iterator<Item = Self> {
         let mut source = Xoshiro256PlusPlus::seed_from_u64(seed);
         std::iter::repeat_with(move || Self(Xoshiro256PlusPlus::seed_from_u64(source.next_u64())))
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        items.shuffle(&mut self.0);
     }
 
     /// From 0 to `count - 1`, for a count of up to 32 bits.

@@ -6,14 +6,14 @@ use super::batch::Batch;
 use super::dice::Dice;
 use super::lanes::count;
 use super::mover::Mover;
+use super::novelty::Novelty;
 use super::penalties::Penalties;
+use super::progress::{Noise, Standing};
 use super::scorer::{Scorer, Scores};
 use super::space::Space;
 use crate::graph::tape::{LANES, Lanes, Machine};
 use crate::solve::Candidate;
 
-/// An improvement by less than this share is kept, but is no reason to go on.
-const NEGLIGIBLE: f64 = 1e-8;
 /// The lanes that [`Explorer::drop_the_worst`] keeps.
 const SURVIVORS: usize = 16;
 
@@ -37,13 +37,10 @@ pub struct Kit {
     pub age: u64,
     pub age_at_best: u64,
     /// The best's miss and objective at that time.
-    milestone: (f64, f64),
-}
-
-/// Whether the first miss and objective are better than the second by more than a negligible share.
-pub fn clearly_beats(new: (f64, f64), old: (f64, f64)) -> bool {
-    let clearly_less = |new: f64, old: f64| new + NEGLIGIBLE * new.abs().max(1e-4) < old;
-    if old.0 > 0.0 { new.0 == 0.0 || clearly_less(new.0, old.0) } else { new.0 == 0.0 && clearly_less(new.1, old.1) }
+    milestone: Standing,
+    /// From the first batch that had any number in it.
+    pub noise: Option<Noise>,
+    pub novelty: Option<Novelty>,
 }
 
 impl Kit {
@@ -58,6 +55,8 @@ impl Kit {
             age: 0,
             age_at_best: 0,
             milestone: (f64::INFINITY, f64::INFINITY),
+            noise: None,
+            novelty: None,
         }
     }
 
@@ -84,6 +83,9 @@ impl Explorer<'_> {
         let (Landscape { space, scorer, .. }, kit) = (self.landscape, &mut *self.kit);
         scorer.score(self.machine, &kit.batch.values, &kit.penalties.weights, &mut kit.scores);
         (self.batches, kit.age) = (self.batches + 1, kit.age + 1);
+        if let Some(novelty) = &mut kit.novelty {
+            novelty.note(&kit.batch.values[..space.variables.len()]);
+        }
         let Scores { miss, objective, .. } = &kit.scores;
         let beats = |lane: usize, (least, lowest): (f64, f64)| {
             (miss[lane] < least) | ((miss[lane] == least) & (objective[lane] < lowest))
@@ -93,7 +95,10 @@ impl Explorer<'_> {
             let lane = (0..LANES).fold(0, |a, b| if beats(b, (miss[a], objective[a])) { b } else { a });
             kit.best =
                 Some(Candidate { point: kit.batch.point(space, lane), objective: objective[lane], miss: miss[lane] });
-            if clearly_beats((miss[lane], objective[lane]), kit.milestone) {
+            if kit.noise.is_none() && objective[lane].is_finite() {
+                kit.noise = Some(Noise::among(miss, objective));
+            }
+            if kit.noise.unwrap_or_default().clearly_beats((miss[lane], objective[lane]), kit.milestone) {
                 (kit.milestone, kit.age_at_best) = ((miss[lane], objective[lane]), kit.age);
             }
         }
@@ -102,6 +107,9 @@ impl Explorer<'_> {
     #[inline(always)]
     pub fn try_moves<const WIDTH: usize>(&mut self, lanes: Range<usize>, reach: Option<f64>) {
         let kit = &mut *self.kit;
+        if let Some(novelty) = &mut kit.novelty {
+            novelty.before_moves(&kit.batch.values[..self.landscape.space.variables.len()]);
+        }
         kit.mover.propose::<WIDTH>(&mut kit.batch, &self.landscape.space, &mut kit.dice, lanes, reach);
         self.score();
     }

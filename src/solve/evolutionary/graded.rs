@@ -69,7 +69,9 @@ fn simple_distance(graph: &mut Graph, (node, truth): Demand) -> Node {
     let difference = graph.binary(Binary::Subtract, a, b);
     let gap = graph.unary(Unary::Abs, difference);
     let range = graph.range(gap);
-    let least = if range.whole { 1.0 } else { 0.01 * range.high.min(100.0) };
+    let sizes = [range.high, graph.range(a).magnitude(), graph.range(b).magnitude()];
+    let size = sizes.into_iter().filter(|size| size.is_normal()).reduce(f64::min).unwrap_or(1.0);
+    let least = if range.whole { 1.0 } else { 0.01 * size };
     let distance = graph.with_constant(Binary::Add, gap, least);
     graph.binary(Binary::Multiply, unmet, distance)
 }

@@ -3,7 +3,7 @@
 use super::annealing::Annealing;
 use super::dice::Dice;
 use super::differential::DifferentialEvolution;
-use super::explorer::{Explorer, Kit, Landscape, clearly_beats};
+use super::explorer::{Explorer, Kit, Landscape};
 use super::space::{FINE_GRAIN, Space};
 use super::tempering::Tempering;
 use crate::graph::tape::{LANES, Machine};
@@ -37,7 +37,7 @@ enum Method {
 
 pub struct Island {
     pub role: Role,
-    kit: Kit,
+    pub kit: Kit,
     method: Option<Method>,
     episodes: u64,
     steps: u64,
@@ -120,7 +120,7 @@ fn sweep(explorer: &Explorer) -> u64 {
 fn refine(explorer: &mut Explorer, record: &Candidate, refined: &mut (f64, f64)) -> Method {
     explorer.calibrate(&record.point);
     let (standing, space) = ((record.miss, record.objective), &explorer.landscape.space);
-    if clearly_beats(standing, std::mem::replace(refined, standing)) {
+    if explorer.kit.noise.unwrap_or_default().clearly_beats(standing, std::mem::replace(refined, standing)) {
         return Method::Annealing(Annealing::quench());
     }
     let kit = &mut *explorer.kit;

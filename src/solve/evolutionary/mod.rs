@@ -3,18 +3,24 @@
 //! A fixed number of islands each run episodes of one method on their own random stream. They meet only between
 //! rounds of a fixed size, so the result does not depend on the number of threads.
 
+mod adjacency;
 mod annealing;
 mod bandit;
 mod batch;
 mod dice;
 mod differential;
 mod explorer;
+mod extremes;
+mod families;
 mod graded;
 mod island;
 mod lanes;
 mod mover;
 mod moves;
+mod novelty;
 mod penalties;
+mod plateau;
+mod progress;
 mod reorder;
 mod repair;
 mod rows;
@@ -24,17 +30,23 @@ mod stall;
 mod strategy;
 mod tempering;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod thermostat;
 mod threads;
 
+use std::borrow::Cow;
+
+pub use bandit::Bandit;
+pub use dice::Dice;
+pub use plateau::Plateau;
 pub use strategy::Evolution;
 
-use super::{Candidate, Control, Problem, Progress};
+use super::{Candidate, Control, Problem, Progress, Work, work};
 use crate::graph::tape::LANES;
-use dice::Dice;
-use explorer::{Landscape, clearly_beats};
+use explorer::Landscape;
+use extremes::split_extremes;
 use island::{Island, Role};
+use progress::Noise;
 use scorer::Scorer;
 use space::Space;
 use stall::Stall;
@@ -55,7 +67,9 @@ const LARGEST_POPULATION: usize = 200;
 const COSTLIEST_SWEEP: u64 = 1_000_000;
 
 pub struct Search<'a> {
-    problem: &'a Problem,
+    problem: Cow<'a, Problem>,
+    /// The problem as the tape scores it, where that has other constraints.
+    split: Option<Problem>,
     landscape: Landscape,
     seed: u64,
     /// Made by the first round.
@@ -70,16 +84,24 @@ pub struct Search<'a> {
     /// By role, the candidates scored in all by the time of its last progress.
     last_progress: [u64; 4],
     evaluations: u64,
+    counts_novelty: bool,
 }
 
 impl<'a> Search<'a> {
     pub fn new(problem: &'a Problem, seed: u64) -> Self {
-        let space = Space::new(problem);
-        let landscape = Landscape { scorer: Scorer::new(problem, &space.rows), space, is_puzzle: problem.is_puzzle() };
-        let checking = CONSTRAINT_WORK * problem.constraints.len() as u64;
+        Self::of(Cow::Borrowed(problem), seed)
+    }
+
+    fn of(problem: Cow<'a, Problem>, seed: u64) -> Self {
+        let split = split_extremes(&problem);
+        let scored = split.as_ref().unwrap_or(&problem);
+        let space = Space::new(scored);
+        let landscape = Landscape { scorer: Scorer::new(scored, &space.rows), space, is_puzzle: problem.is_puzzle() };
+        let checking = CONSTRAINT_WORK * scored.constraints.len() as u64;
         let work_per_candidate = (landscape.scorer.tape.cost() as u64).saturating_add(checking);
         Self {
             problem,
+            split,
             seed,
             islands: Vec::new(),
             queue: WorkQueue::default(),
@@ -90,15 +112,33 @@ impl<'a> Search<'a> {
             rounds: 0,
             last_progress: [0; 4],
             evaluations: 0,
+            counts_novelty: false,
             landscape,
         }
     }
 
     /// Scores about so many more candidates, unless it must stop, stalls or solves a puzzle first.
+    #[cfg(any(test, feature = "internals"))]
     pub fn run(&mut self, candidates: u64, control: &Control) {
         let goal = self.evaluations.saturating_add(candidates);
+        self.run_while(|search| search.evaluations < goal, control);
+    }
+
+    /// Likewise does about so much work, and returns the candidates that it scored and the work that they took.
+    pub fn work_for(&mut self, work: Work, control: &Control) -> (u64, Work) {
+        let (evaluations, before) = (self.evaluations, self.work());
+        self.run_while(|search| search.work() <= before + work, control);
+        (self.evaluations - evaluations, self.work() - before)
+    }
+
+    fn work(&self) -> Work {
+        let moving: Work = self.islands.iter().map(|island| island.kit.batch.work).sum();
+        moving + self.evaluations as f64 * work::searched_candidate(self.work_per_candidate as usize)
+    }
+
+    fn run_while(&mut self, goes_on: impl Fn(&Self) -> bool, control: &Control) {
         let before = (self.record.miss, self.record.objective);
-        while self.evaluations < goal && !self.has_stalled() && !control.must_stop() {
+        while goes_on(self) && !self.has_stalled() && !control.must_stop() {
             self.round(control);
             let best = self.record.is_feasible().then_some(self.record.objective);
             (control.on_progress)(Progress { best, evaluations: self.evaluations });
@@ -110,12 +150,13 @@ impl<'a> Search<'a> {
 
     /// Takes a point found elsewhere, to improve on if it is the best so far.
     pub fn offer(&mut self, point: &[f64]) {
-        let candidate = self.problem.score(point);
+        let candidate = self.split.as_ref().unwrap_or(&self.problem).score(point);
         // Moves keep values different but cannot make them so.
         if candidate.beats(&self.record) && (candidate.is_feasible() || self.problem.distinct.is_empty()) {
             self.record = candidate.clone();
             self.stall.note_best((candidate.miss, candidate.objective), self.evaluations);
         }
+        let candidate = if self.split.is_some() { self.problem.score(point) } else { candidate };
         candidate.challenge(&mut self.best);
     }
 
@@ -124,13 +165,18 @@ impl<'a> Search<'a> {
         self.best.as_ref()
     }
 
+    #[cfg(feature = "internals")]
     pub fn evaluations(&self) -> u64 {
         self.evaluations
     }
 
-    /// The tape's work per candidate, in simple operations.
-    pub fn cost(&self) -> usize {
-        self.landscape.scorer.tape.cost()
+    /// Runs a new search, far more slowly, and says what share of its candidates were new to their lanes.
+    #[cfg(any(test, feature = "internals"))]
+    pub fn novel_share(mut self, candidates: u64, control: &Control) -> f64 {
+        self.counts_novelty = true;
+        self.run(candidates, control);
+        let counts = self.islands.iter().filter_map(|island| island.kit.novelty.as_ref()).map(|novelty| novelty.count);
+        counts.sum::<u64>() as f64 / self.evaluations as f64
     }
 
     /// Whether more search is unlikely to find anything better.
@@ -176,6 +222,9 @@ impl<'a> Search<'a> {
         if self.islands.is_empty() {
             let islands = self.roles().iter().zip(Dice::streams(self.seed));
             self.islands = islands.map(|(&role, dice)| Island::new(role, &self.landscape, dice)).collect();
+            if self.counts_novelty {
+                self.islands.iter_mut().for_each(|island| island.kit.novelty = Some(Default::default()));
+            }
         }
         let quotas = self.quotas();
         let scored = self.queue.run(
@@ -191,6 +240,8 @@ impl<'a> Search<'a> {
     /// Takes the islands' finds, and notes which roles have beaten or confirmed the record.
     fn meet(&mut self) {
         let before = (self.record.miss, self.record.objective);
+        let noise = self.islands.iter().filter_map(|island| island.kit.noise).fold(Noise::default(), Noise::finer);
+        self.stall.noise = noise;
         for find in self.islands.iter().flat_map(Island::finds) {
             if find.beats(&self.record) {
                 self.record = find.clone();
@@ -198,7 +249,7 @@ impl<'a> Search<'a> {
         }
         self.stall.note_best((self.record.miss, self.record.objective), self.evaluations);
         for island in &mut self.islands {
-            let mut is_fruitful = island.finds().any(|find| clearly_beats((find.miss, find.objective), before));
+            let mut is_fruitful = island.finds().any(|find| noise.clearly_beats((find.miss, find.objective), before));
             for outcome in island.outcomes.drain(..) {
                 is_fruitful |= self.stall.note_outcome(outcome);
             }

@@ -1,5 +1,6 @@
 //! The ways to turn a candidate into a neighbour. Those that keep values different are in `reorder`.
 
+use super::adjacency::Adjacency;
 use super::batch::Proposal;
 use super::lanes::{ROUNDING, each, either, within};
 use super::space::{Seat, Space};
@@ -10,8 +11,10 @@ pub enum Move {
     Step,
     /// A step in proportion to the value.
     Scale,
-    /// To a bound, or to anywhere.
+    /// To a bound, to where the user left it, or to anywhere.
     Jump,
+    /// A step here, and one in a decision of another family that the formulas combine it with.
+    Pair,
     /// +k, -k: keeps the total.
     Transfer,
     /// +k, -2k, +k: changes one entry of the running total of a running total.
@@ -26,6 +29,9 @@ pub enum Move {
     Reverse,
     /// Moves a block along the family.
     Slide,
+    /// Reverses or slides so that a value comes next to one of its recent neighbours.
+    JoinByReversing,
+    JoinBySliding,
     /// Takes a value that no other member has.
     Replace,
     /// Reverses or slides a block of values, for where a decision says when its item comes.
@@ -48,6 +54,7 @@ pub fn kinds(space: &Space) -> Vec<Kind> {
         (Step, alike > 0),
         (Scale, values > 1000.0),
         (Jump, values > 2.0),
+        (Pair, !space.partners.is_empty()),
         (Transfer, space.free.len() > 1 && ordered > 0),
         (Bend, ordered > 2 && values > 2.0),
         (OppositeTransfers, ordered > 3),
@@ -58,7 +65,8 @@ pub fn kinds(space: &Space) -> Vec<Kind> {
         (Slide, alike > 2),
     ];
     let distinct = [(Swap, true), (Reverse, true), (Slide, true), (Renumber, true), (Replace, space.has_spare_values)];
-    let distinct = distinct.into_iter().filter(|&(_, useful)| useful && !space.distinct.is_empty());
+    let joins = [JoinByReversing, JoinBySliding].map(|kind| (kind, Adjacency::suits(space)));
+    let distinct = distinct.into_iter().chain(joins).filter(|&(_, useful)| useful && !space.distinct.is_empty());
     let free = free.into_iter().filter(|&(_, useful)| useful);
     free.map(|(kind, _)| (kind, false)).chain(distinct).collect()
 }
@@ -69,8 +77,9 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     pub fn make(&mut self, (kind, distinct): Kind, reach: f64) {
         let space = self.space;
         let seats = if distinct { &space.distinct } else { &space.free };
-        let seat = seats[self.dice.below(seats.len())];
-        let (members, at) = (space.families[seat.family].members.as_slice(), seat.position);
+        let drawn = self.dice.below(seats.len());
+        let (seat, family) = (seats[drawn], &space.families[seats[drawn].family]);
+        let (members, at) = (family.members.as_slice(), seat.position);
         let (variable, from) = (members[at], self.batch.changes.len());
         match kind {
             Move::Step => self.step(variable, reach),
@@ -79,6 +88,12 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
                 self.update(variable, |lane, old| old * (1.0 + reach * (2.0 * shares[lane] - 1.0)));
             }
             Move::Jump => self.jump(variable),
+            Move::Pair => {
+                self.step(variable, reach);
+                if let Some(&other) = space.partners[drawn].get(self.dice.below(space.partners[drawn].len())) {
+                    self.step(other, reach);
+                }
+            }
             Move::Transfer => {
                 let other = match members.len() == 1 || (space.families.len() > 1 && self.dice.below(4) == 0) {
                     true => space.variable_at(seats[self.dice.below(seats.len())]),
@@ -107,11 +122,24 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
                 self.set(variable, self.get(other));
             }
             Move::Swap | Move::Reverse | Move::Slide => self.reorder(kind, members, at),
+            Move::JoinByReversing | Move::JoinBySliding => self.join(kind, seat),
             Move::Replace => self.replace(seat, reach),
             Move::Renumber => self.renumber(seat),
         }
-        if distinct && space.has_uneven_groups {
+        if family.is_uneven && distinct {
             self.keep_within_bounds(from);
+        } else if family.is_uneven && matches!(kind, Move::Imitate | Move::Swap | Move::Reverse | Move::Slide) {
+            self.clamp_changes(from);
+        }
+    }
+
+    /// Brings the values that changed from this position in the log on back within their own bounds.
+    fn clamp_changes(&mut self, first: usize) {
+        for position in first..self.batch.changes.len() {
+            let index = self.batch.changes[position].index as usize;
+            if index < self.space.variables.len() {
+                self.update(index, |_, value| value);
+            }
         }
     }
 
@@ -154,9 +182,10 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     #[inline(always)]
     fn jump(&mut self, variable: usize) {
         let (domain, is_bounded) = (&self.space.variables[variable], self.space.has_telling_bounds(variable));
-        let values = match self.dice.below(4) {
+        let values = match self.dice.below(5) {
             0 => [domain.nearest(0.0); WIDTH],
-            1 if is_bounded => [if self.dice.coin() { domain.low } else { domain.high }; WIDTH],
+            1 => [self.space.start[variable]; WIDTH],
+            2 if is_bounded => [if self.dice.coin() { domain.low } else { domain.high }; WIDTH],
             _ => {
                 let is_wild = !is_bounded && self.dice.below(32) == 0;
                 let size = if is_wild {

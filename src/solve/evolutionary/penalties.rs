@@ -10,6 +10,8 @@ const PRICE_STEP: f64 = 1.25;
 const BROKEN_SHARE: f64 = 0.05;
 /// A constraint that is always broken comes to weigh `1 / (1 - this)` times one that never is.
 const MEMORY: f64 = 0.9;
+/// On a plateau, a typical difference is taken to be this share of the value.
+const FLAT_SHARE: f64 = 0.1;
 
 pub struct Penalties {
     /// For each constraint: its emphasis over its typical miss.
@@ -21,12 +23,13 @@ pub struct Penalties {
     first_price: Option<f64>,
 }
 
-/// The middle one of the finite differences between neighbouring lanes, if any differ.
-fn typical_difference(values: &Lanes) -> Option<f64> {
+/// The middle one of the finite differences between neighbouring lanes, or their size if none differ.
+fn typical_difference(values: &Lanes) -> f64 {
     let differences = values.windows(2).map(|pair| (pair[0] - pair[1]).abs());
     let mut differences: Vec<f64> = differences.filter(|difference| difference.is_normal()).collect();
     differences.sort_by(f64::total_cmp);
-    differences.get(differences.len() / 2).copied()
+    let size = || values.iter().map(|value| value.abs()).find(|size| size.is_normal()).map(|size| FLAT_SHARE * size);
+    differences.get(differences.len() / 2).copied().or_else(size).unwrap_or(1.0)
 }
 
 impl Penalties {
@@ -37,10 +40,10 @@ impl Penalties {
     /// Sets the scales from a batch of close neighbours that the machine has just scored.
     pub fn calibrate(&mut self, scorer: &Scorer, machine: &Machine, is_puzzle: bool) {
         for (index, weight) in self.weights.iter_mut().enumerate() {
-            *weight = 1.0 / typical_difference(&scorer.slacks(machine, index)).unwrap_or(1.0);
+            *weight = 1.0 / typical_difference(&scorer.slacks(machine, index));
         }
         self.emphases.fill(1.0);
-        self.price = typical_difference(&scorer.heights(machine.output(0))).unwrap_or(1.0);
+        self.price = typical_difference(&scorer.heights(machine.output(0)));
         self.first_price = (!is_puzzle).then_some(self.price);
     }
 

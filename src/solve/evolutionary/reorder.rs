@@ -14,6 +14,26 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     pub fn reorder(&mut self, kind: Move, members: &[usize], at: usize) {
         let anywhere = self.dice.coin();
         let other = if anywhere { self.dice.below(members.len()) } else { self.partner(at, members.len()) };
+        self.reorder_between(kind, members, at, other);
+    }
+
+    #[inline(always)]
+    pub fn join(&mut self, kind: Move, seat: Seat) {
+        let (members, at) = (self.space.families[seat.family].members.as_slice(), seat.position);
+        let value = self.get(members[at])[0];
+        let neighbour = self.batch.adjacency.position_of_a_neighbour(seat.family, value, self.dice);
+        let other = neighbour.unwrap_or_else(|| self.dice.below(members.len()));
+        if kind == Move::JoinBySliding {
+            self.reorder_between(Move::Slide, members, at, other);
+        } else {
+            // One of the two stays where it is.
+            let skip = self.dice.below(2);
+            self.reverse(&members[at.min(other) + skip..at.max(other) + skip]);
+        }
+    }
+
+    #[inline(always)]
+    fn reorder_between(&mut self, kind: Move, members: &[usize], at: usize, other: usize) {
         let stretch = &members[at.min(other)..=at.max(other)];
         match kind {
             Move::Swap => self.swap(members[at], members[other]),

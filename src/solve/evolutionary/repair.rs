@@ -3,14 +3,18 @@
 use super::batch::Proposal;
 use super::lanes::{count, either};
 use super::rows::{Lever, Row};
+use crate::solve::Work;
 
 /// How many levers of a row are looked at, and how many of those that can help are compared, for one repair.
 const MOST_SCANNED: usize = 400;
 const MOST_COMPARED: usize = 100;
 /// Almost any lever will do for an inequality.
 const MOST_COMPARED_FOR_LIMIT: usize = 8;
-/// Added to the miss that a repair leaves if it takes back part of the move.
-const RELUCTANCE: f64 = 1e9;
+/// A repair that takes back part of the move counts as leaving this many times the miss.
+const RELUCTANCE: f64 = 1e6;
+/// Looking at one lever, and at each row that it would change.
+const SCANNING: Work = 3.5;
+const COMPARING: Work = 2.5;
 
 impl<'a, const WIDTH: usize> Proposal<'a, WIDTH> {
     /// Mends the rows that this proposal broke, and those that mending breaks in turn, in at most so many changes.
@@ -45,6 +49,7 @@ impl<'a, const WIDTH: usize> Proposal<'a, WIDTH> {
         let (mut at, mut best, mut least) = (self.dice.below(row.levers.len()), usize::MAX, f64::INFINITY);
         let mut chances = if row.is_equality { MOST_COMPARED } else { MOST_COMPARED_FOR_LIMIT };
         for _ in 0..row.levers.len().min(MOST_SCANNED) {
+            self.batch.work += SCANNING;
             at = if at + 1 == row.levers.len() { 0 } else { at + 1 };
             let lever = &row.levers[at];
             let step = lever.step(self.get_one(lever.variable, lane), sum);
@@ -52,13 +57,14 @@ impl<'a, const WIDTH: usize> Proposal<'a, WIDTH> {
             let helps = left < miss;
             if lever.is_shared && (WIDTH > 1 || helps) {
                 (left, was) = (0.0, 0.0);
+                self.batch.work += COMPARING * rows.columns[lever.variable].len() as f64;
                 for &(other, coefficient) in &rows.columns[lever.variable] {
                     let sum = self.get_one(self.space.variables.len() + other, lane);
                     left += rows.rows[other].miss(sum + coefficient * step);
                     was += rows.rows[other].miss(sum);
                 }
             }
-            left += either(self.has_changed(lever.variable), RELUCTANCE, 0.0);
+            left += either(self.has_changed(lever.variable), RELUCTANCE * miss, 0.0);
             if (left == 0.0) & helps {
                 return Some(lever);
             }

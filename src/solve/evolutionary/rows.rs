@@ -105,7 +105,9 @@ impl Rows {
         let largest = terms.iter().fold(0.0, |largest, (_, coefficient)| coefficient.abs().max(largest));
         let size = constant.abs().max(largest);
         let strictness = if constraint.relation == Relation::Below { 1e-9 } else { 0.0 };
-        let margin = (-constraint.tolerance * 1.001).max(strictness) * constant.abs().max(1.0);
+        // Against zero, a strict constraint's tolerance is its margin itself.
+        let margin = -constraint.tolerance * 1.001 * if constant == 0.0 { 1.0 } else { constant.abs() };
+        let margin = margin.max(strictness * size);
         for &(variable, coefficient) in &terms {
             self.columns[variable].push((self.rows.len(), coefficient));
         }

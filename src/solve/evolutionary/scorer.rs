@@ -5,8 +5,8 @@ use multiversion::multiversion;
 use super::graded::Grader;
 use super::lanes::{each, either};
 use super::rows::Rows;
-use crate::graph::Node;
 use crate::graph::tape::{LANES, Lanes, Machine, Register, Tape};
+use crate::graph::{Binary, Graph, Node, Op};
 use crate::solve::{Constraint, Problem, Relation};
 
 /// For an equality that moves keep. Gains from a wider tolerance would drown those of the last digits.
@@ -26,13 +26,36 @@ impl Default for Scores {
     }
 }
 
-/// The tape's outputs are the objective, both sides of each constraint, then the distances of logical constraints.
+/// The tape's outputs are the objective, both sides of each constraint, then what some of the checks need beside.
 pub struct Scorer {
     pub tape: Tape,
     /// Whether the objective is never positive, as when a score is maximised.
     is_score: bool,
-    /// Each with the output that holds its distance.
-    checks: Vec<(Constraint, Option<usize>)>,
+    checks: Vec<Check>,
+}
+
+struct Check {
+    constraint: Constraint,
+    /// The outputs that hold its distance, and one of the terms that cancel in it.
+    distance: Option<usize>,
+    term: Option<usize>,
+}
+
+/// For a sum that is compared with 0, its last term. The tolerance is a share of the largest, which is no smaller.
+fn cancelled_term(graph: &Graph, constraint: &Constraint) -> Option<Node> {
+    let sum = match [constraint.left, constraint.right].map(|side| graph.as_constant(side)) {
+        [_, Some(0.0)] => constraint.left,
+        [Some(0.0), _] => constraint.right,
+        _ => return None,
+    };
+    match graph.op(sum) {
+        Op::Binary(Binary::Add | Binary::Subtract, _, last)
+            if constraint.tolerance > 0.0 && !graph.range(sum).whole =>
+        {
+            Some(last)
+        }
+        _ => None,
+    }
 }
 
 impl Scorer {
@@ -41,11 +64,15 @@ impl Scorer {
         let mut outputs: Vec<Node> = problem.roots().collect();
         let is_continuous = problem.variables.iter().any(|variable| !variable.whole);
         let checks = problem.constraints.iter().zip(&rows.covers).map(|(constraint, &is_row)| {
-            let distance = grader.grade(&mut graph, constraint);
-            outputs.extend(distance);
+            let mut output = |node: Node| {
+                outputs.push(node);
+                outputs.len() - 1
+            };
+            let distance = grader.grade(&mut graph, constraint).map(&mut output);
+            let term = cancelled_term(&graph, constraint).map(output);
             let is_tightened = is_continuous && is_row && !constraint.is_loosened();
             let tolerance = if is_tightened { constraint.tolerance.min(ROW_TOLERANCE) } else { constraint.tolerance };
-            (Constraint { tolerance, ..*constraint }, distance.map(|_| outputs.len() - 1))
+            Check { constraint: Constraint { tolerance, ..*constraint }, distance, term }
         });
         let checks = checks.collect();
         Self {
@@ -80,7 +107,7 @@ impl Scorer {
 
     /// What varies with a constraint's graded miss, even where it holds, in the last batch that the machine scored.
     pub fn slacks(&self, machine: &Machine, index: usize) -> Lanes {
-        match self.checks[index].1 {
+        match self.checks[index].distance {
             Some(distance) => *machine.output(distance),
             None => {
                 std::array::from_fn(|lane| machine.output(1 + 2 * index)[lane] - machine.output(2 + 2 * index)[lane])
@@ -91,12 +118,13 @@ impl Scorer {
     /// A constraint's miss and graded miss in the last batch that the machine scored.
     #[inline(always)]
     pub fn misses(&self, machine: &Machine, index: usize) -> (Lanes, Lanes) {
-        let (constraint, distance) = self.checks[index];
+        let Check { constraint, distance, term } = self.checks[index];
+        let terms = term.map_or(&[0.0; LANES], |term| machine.output(term));
         let (left, right) = (machine.output(1 + 2 * index), machine.output(2 + 2 * index));
         let mut misses = [0.0; LANES];
         let mut measure = |relation| {
             let constraint = Constraint { relation, ..constraint };
-            misses.iter_mut().zip(left).zip(right).for_each(|((miss, &a), &b)| *miss = constraint.miss(a, b));
+            misses = each(|lane| constraint.miss_among(left[lane], right[lane], terms[lane].abs()));
         };
         // With the relation constant, each loop vectorises.
         match constraint.relation {

@@ -3,24 +3,41 @@
 use rustc_hash::FxHashMap;
 
 use super::dice::Dice;
-use super::lanes::{each, nearest, within};
+use super::families;
+use super::lanes::{each, either, nearest, within};
 use super::rows::Rows;
 use crate::graph::Op;
+use crate::solve::related::Relations;
 use crate::solve::{Problem, Variable};
 
-/// Stands in for a missing bound, as its square does for a continuous decision. Whole numbers are exact up to here.
+/// These stand in for a missing bound. Whole numbers are exact up to the first.
 const FARTHEST: f64 = 1e15;
+const FARTHEST_AMOUNT: f64 = 1e45;
 /// Bounds further apart than this say little about the size of the answer.
 const VAGUE_SPAN: f64 = 1e6;
+/// Without telling bounds, a step from a tiny amount is at most this many times as large.
+const LONGEST_LEAP: f64 = 1e4;
+/// Partners are looked for by so many walks from each decision, if there are at most so many decisions.
+const WALKS_FOR_PARTNERS: usize = 16;
+const MOST_WITH_PARTNERS: usize = 5000;
 
 /// With a [`Space::least_reach`] below this, there are too many values in order to try them one by one.
 pub const FINE_GRAIN: f64 = 1e-3;
 
-/// Decisions with one domain, such as a column of a table, or a group that must all differ. In the sheet's order.
+/// Decisions that are alike, such as a column of a table, or a group that must all differ. In the sheet's order.
 pub struct Family {
     pub members: Vec<usize>,
     /// For a group that must all differ, the values of its fixed members.
     pub reserved: Vec<f64>,
+    /// Whether the members have different bounds.
+    pub is_uneven: bool,
+}
+
+impl Family {
+    fn new(variables: &[Variable], members: Vec<usize>, reserved: Vec<f64>) -> Self {
+        let is_uneven = members.windows(2).any(|pair| variables[pair[0]].range() != variables[pair[1]].range());
+        Self { members, reserved, is_uneven }
+    }
 }
 
 /// A decision, as a position in its family.
@@ -39,8 +56,8 @@ pub struct Space {
     pub distinct: Vec<Seat>,
     /// Whether some group that must all differ has more values than members.
     pub has_spare_values: bool,
-    /// Whether the members of some such group have different bounds.
-    pub has_uneven_groups: bool,
+    /// For each free seat, some decisions of other families that the formulas combine it with. Empty if few have any.
+    pub partners: Vec<Vec<usize>>,
     pub rows: Rows,
     /// The user's point, moved into the domains and made to differ where it must.
     pub start: Vec<f64>,
@@ -54,7 +71,7 @@ fn bounded(variable: &Variable) -> Variable {
         } else if bound.is_finite() {
             1e300
         } else {
-            FARTHEST * FARTHEST
+            FARTHEST_AMOUNT
         }
     };
     Variable { low: low.max(high.min(-farthest(low))), high: high.min(low.max(farthest(high))), ..*variable }
@@ -70,33 +87,46 @@ impl Space {
                 is_free[index as usize] = moves(&(index as usize));
             }
         }
-        let (mut families, mut has_spare_values, mut has_uneven_groups) = (Vec::new(), false, false);
+        let (mut families, mut has_spare_values) = (Vec::new(), false);
         for group in &problem.distinct {
             let (members, fixed): (Vec<usize>, Vec<usize>) = group.iter().copied().partition(moves);
             let values = group.iter().map(|&member| variables[member].range()).reduce(|a, b| a.union(b));
             has_spare_values |= values.is_some_and(|values| values.count() > group.len() as f64);
-            has_uneven_groups |=
-                members.windows(2).any(|pair| variables[pair[0]].range() != variables[pair[1]].range());
             members.iter().for_each(|&member| is_free[member] = false);
-            families.push(Family { members, reserved: fixed.iter().map(|&member| variables[member].low).collect() });
+            let reserved = fixed.iter().map(|&member| variables[member].low).collect();
+            families.push(Family::new(&variables, members, reserved));
         }
-        let mut domains = FxHashMap::default();
-        for (index, v) in variables.iter().enumerate().filter(|(index, _)| is_free[*index]) {
-            let family = *domains.entry((v.low.to_bits(), v.high.to_bits(), v.whole, v.ordered)).or_insert_with(|| {
-                families.push(Family { members: Vec::new(), reserved: Vec::new() });
-                families.len() - 1
-            });
-            families[family].members.push(index);
-        }
+        let movable: Vec<usize> = (0..variables.len()).filter(|&index| is_free[index]).collect();
+        let alike = families::families(&variables, &movable);
+        families.extend(alike.into_iter().map(|members| Family::new(&variables, members, Vec::new())));
         let seats = families.iter().enumerate().flat_map(|(family, Family { members, .. })| {
             (0..members.len()).map(move |position| Seat { family, position })
         });
         let (distinct, free) = seats.partition(|seat| seat.family < problem.distinct.len());
         let start = variables.iter().map(|variable| variable.nearest(variable.start)).collect();
         let rows = Rows::new(problem, &variables, &is_free);
-        let mut space = Self { variables, families, free, distinct, has_spare_values, has_uneven_groups, rows, start };
+        let mut space =
+            Self { variables, families, free, distinct, has_spare_values, partners: Vec::new(), rows, start };
+        space.find_partners(problem);
         problem.distinct.iter().for_each(|group| space.spread_out(group));
         space
+    }
+
+    fn find_partners(&mut self, problem: &Problem) {
+        if self.families.len() < problem.distinct.len() + 2 || self.free.len() > MOST_WITH_PARTNERS {
+            return;
+        }
+        let mut family_of = vec![None; self.variables.len()];
+        self.free.iter().for_each(|&seat| family_of[self.variable_at(seat)] = Some(seat.family));
+        let (relations, mut dice) = (Relations::new(problem), Dice::new(0));
+        let of_seat = |&seat: &Seat| {
+            let reached = (0..WALKS_FOR_PARTNERS).filter_map(|_| relations.partner(self.variable_at(seat), &mut dice));
+            reached.filter(|&other| family_of[other].is_some_and(|family| family != seat.family)).collect()
+        };
+        let partners: Vec<Vec<usize>> = self.free.iter().map(of_seat).collect();
+        if 2 * partners.iter().filter(|partners| !partners.is_empty()).count() > partners.len() {
+            self.partners = partners;
+        }
     }
 
     /// Makes a group's starting values differ if any values can: the earliest upper bound takes the least one left.
@@ -145,11 +175,14 @@ impl Space {
     pub fn spans<const WIDTH: usize>(&self, index: usize, values: [f64; WIDTH]) -> [f64; WIDTH] {
         let variable = &self.variables[index];
         let width = variable.high - variable.low;
-        let least = if variable.whole { 32.0 } else { 2.0 };
+        let least = |size: f64| match variable.whole {
+            true => 32.0,
+            false => either(size > 0.0, within(LONGEST_LEAP * size, f64::MIN_POSITIVE, 2.0), 2.0),
+        };
         if self.has_telling_bounds(index) {
             [width; WIDTH]
         } else {
-            each(|lane| within(2.0 * values[lane].abs(), least, width))
+            each(|lane| within(2.0 * values[lane].abs(), least(values[lane].abs()), width))
         }
     }
 
@@ -166,8 +199,13 @@ impl Space {
 
     /// A size that the answer to a problem without telling bounds might have.
     pub fn guess_size(dice: &mut Dice) -> f64 {
-        let decades = if dice.coin() { 1.0 + 2.0 * dice.signed_share() } else { 2.0 + 7.0 * dice.signed_share() };
-        10f64.powf(decades)
+        // Most answers are of a few digits, but drop chances and idle games go far beyond.
+        let (middle, spread) = match dice.below(16) {
+            0 => (9.0, 22.0),
+            1..8 => (2.0, 7.0),
+            _ => (1.0, 2.0),
+        };
+        10f64.powf(middle + spread * dice.signed_share())
     }
 
     /// Values from anywhere between telling bounds, else ones of about this size.
@@ -175,7 +213,8 @@ impl Space {
     pub fn sample<const WIDTH: usize>(&self, index: usize, size: f64, dice: &mut Dice) -> [f64; WIDTH] {
         let variable = self.variables[index];
         let (mut low, mut high) = (variable.low, variable.high);
-        if !self.has_telling_bounds(index) && (high - low > FARTHEST / 2.0 || dice.coin()) {
+        let is_open = if variable.whole { high - low > FARTHEST / 2.0 } else { high - low > FARTHEST_AMOUNT / 2.0 };
+        if !self.has_telling_bounds(index) && (is_open || dice.coin()) {
             let centre = nearest(&variable, 0.0);
             (low, high) = (low.max(centre - size), high.min(centre + size));
         }

@@ -1,6 +1,6 @@
 //! Deciding that more search is unlikely to find anything, from counts alone, so that a seed always stops alike.
 
-use super::explorer::clearly_beats;
+use super::progress::Noise;
 use super::space::Space;
 
 /// So many independent episodes that end at the best point leave little doubt.
@@ -15,6 +15,7 @@ const MOST_PATIENCE: u64 = 130_000_000;
 const COVERAGE: f64 = 100.0;
 
 pub struct Stall {
+    pub noise: Noise,
     /// The miss and objective at the last progress, and the candidates scored until then.
     standing: (f64, f64),
     found_after: u64,
@@ -31,11 +32,11 @@ impl Stall {
         let patience = by_size.min(MOST_PATIENCE).min((COVERAGE * combinations) as u64);
         let least = LEAST_WORK * FEW_DECISIONS.min(space.movable() as u64) / work_per_candidate;
         let standing = (f64::INFINITY, f64::INFINITY);
-        Self { standing, found_after: 0, confirmations: 0, least, patience }
+        Self { noise: Noise::default(), standing, found_after: 0, confirmations: 0, least, patience }
     }
 
     pub fn note_best(&mut self, standing: (f64, f64), evaluations: u64) {
-        if clearly_beats(standing, self.standing) {
+        if self.noise.clearly_beats(standing, self.standing) {
             (self.standing, self.found_after, self.confirmations) = (standing, evaluations, 0);
         }
     }
@@ -43,7 +44,7 @@ impl Stall {
     /// Takes the miss and objective at which an independent episode ended, and says whether that brings the end nearer.
     pub fn note_outcome(&mut self, standing: (f64, f64)) -> bool {
         let forgiven = (standing.0, standing.1 - 1e-6 * standing.1.abs());
-        let confirms = standing.0 == 0.0 && !clearly_beats(self.standing, forgiven);
+        let confirms = standing.0 == 0.0 && !self.noise.clearly_beats(self.standing, forgiven);
         self.confirmations += u32::from(confirms);
         confirms && self.confirmations <= CONFIRMATIONS
     }

@@ -3,8 +3,8 @@
 use super::Search;
 use crate::graph::{Binary, Op, Unary};
 use crate::options::Method;
+use crate::solve::Problem;
 use crate::solve::portfolio::{Outlook, Report, Standing, State, Strategy, Turn};
-use crate::solve::{Problem, work};
 
 pub struct Evolution<'a> {
     problem: &'a Problem,
@@ -36,16 +36,11 @@ impl Strategy for Evolution<'_> {
         {
             search.offer(&incumbent.point);
         }
-        let each = work::searched_candidate(search.cost());
-        let before = search.evaluations();
-        if !search.has_stalled() {
-            search.run((turn.work / each) as u64 + 1, turn.control);
-        }
-        let evaluations = search.evaluations() - before;
+        let (evaluations, work) = search.work_for(turn.work, turn.control);
         Report {
             candidate: search.best().cloned(),
             evaluations,
-            work: each * evaluations as f64,
+            work,
             ..Report::idle(if search.has_stalled() { State::Stalled } else { State::Running })
         }
     }

@@ -28,6 +28,7 @@ mod tests;
 mod tree;
 mod unbounded;
 
+pub use polarity::polarities;
 pub use program::Program;
 pub use sensitivity::sensitivity;
 pub use strategy::Programming;

@@ -4,7 +4,7 @@
 
 use crate::graph::{Binary, Graph, Node, Op, Range, Unary};
 use crate::solve::tolerance::INEQUALITY;
-use crate::solve::{Constraint, Owner, Problem, Relation, Variable};
+use crate::solve::{Constraint, Owner, Place, Problem, Relation, Variable};
 
 /// Which ways the problem gains by moving a node.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -118,7 +118,14 @@ pub fn lifted(problem: &Problem, point: &[f64]) -> Option<Problem> {
             return None;
         }
         let stand_in = copy.input(variables.len(), Range::new(range.low, range.high, false));
-        variables.push(Variable { low: range.low, high: range.high, whole: false, ordered: true, start });
+        variables.push(Variable {
+            low: range.low,
+            high: range.high,
+            whole: false,
+            ordered: true,
+            start,
+            place: Place::NOWHERE,
+        });
         let (mut chain, mut branches) = (vec![node], Vec::new());
         while let Some(link) = chain.pop() {
             match graph.op(link) {

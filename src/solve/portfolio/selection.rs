@@ -2,13 +2,17 @@
 
 use super::schedule::Entry;
 use crate::options::Method;
-use crate::solve::evolutionary::Evolution;
+use crate::solve::cp::{Learning, first_continuous};
+use crate::solve::evolutionary::{Evolution, Plateau};
 use crate::solve::exhaustive::Enumeration;
 use crate::solve::mip::{self, Programming};
+use crate::solve::neighbourhoods::Neighbourhoods;
 use crate::solve::{Problem, Work, nonlinear, work};
 
 /// A short search goes first, after only those provers that are set up in less than this.
 const SEARCH_DELAY: Work = 1e6;
+/// The strategies that work from an answer wait this long, within which easy problems are proved.
+const HELP_DELAY: Work = 30e6;
 /// Up to this much, trying every combination is quicker than encoding anything.
 const QUICK_COUNT: Work = 20e6;
 
@@ -26,6 +30,10 @@ pub fn select(problem: &Problem, forced: Option<Method>) -> Vec<Entry<'_>> {
     if (allows(Method::Mip) || allows(Method::Lp)) && !is_quick {
         entries.push(Entry::new(Programming::new(problem, forced.is_some(), is_linear), setup));
     }
+    let is_logic = first_continuous(problem).is_none() && (!is_linear || problem.is_puzzle());
+    if (forced == Some(Method::Cp) || (forced.is_none() && is_logic)) && !is_quick {
+        entries.push(Entry::new(Learning::new(problem, forced.is_some()), setup));
+    }
     if let Some(enumeration) = enumeration {
         entries.push(Entry::new(enumeration, if is_quick { 0.0 } else { setup }));
     }
@@ -34,6 +42,10 @@ pub fn select(problem: &Problem, forced: Option<Method>) -> Vec<Entry<'_>> {
     }
     if forced != Some(Method::Nonlinear) {
         entries.push(Entry::new(Evolution::new(problem, is_smooth && forced.is_none()), SEARCH_DELAY));
+        entries.extend(Plateau::new(problem).map(|plateau| Entry::new(plateau, HELP_DELAY)));
+    }
+    if forced.is_none() {
+        entries.extend(Neighbourhoods::new(problem).map(|parts| Entry::new(parts, HELP_DELAY)));
     }
     entries
 }

@@ -190,7 +190,7 @@ fn try_sheet(seed: u64, tally: &mut BTreeMap<String, usize>) {
             (brute_force(case, &[first.1.clone(), rest.1.clone(), rest.1], all_differ), first.0.ends_with("whole"));
         // A search over a continuous or unbounded decision claims nothing, so it is not waited for.
         let time = if is_complete { options.time_limit } else { Duration::from_millis(10) };
-        for method in [None, Some(Method::Mip)] {
+        for method in [None, Some(Method::Mip), Some(Method::Cp)] {
             let Ok(solution) =
                 solve(&case.problem, method, &Control { work_limit: 30e6, ..case.control().within(time) })
             else {
@@ -235,4 +235,5 @@ fn claims_hold_against_brute_force() {
         ["BestFound", "NoneFound"].map(|status| tally.get(&format!("None, whole: {status}")).copied().unwrap_or(0));
     assert!((unproved[0] + unproved[1]) as u64 <= sheets / 10_000, "whole sheets go unproved");
     assert!(tally["Some(Mip), whole: Optimal"] as u64 > sheets / 3, "the sheets no longer reach the MIP");
+    assert!(tally["Some(Cp), whole: Optimal"] as u64 > sheets / 3, "the sheets no longer reach clause learning");
 }

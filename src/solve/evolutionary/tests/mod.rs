@@ -1,10 +1,11 @@
-mod models;
+pub mod models;
 
 use std::time::Duration;
 
-use super::{Dice, LANES, Search, Space, batch::Batch, mover::Mover};
+use super::{Dice, LANES, Plateau, Search, Space, batch::Batch, mover::Mover};
 use crate::graph::{Binary, Statistic};
-use crate::solve::{Candidate, Control, Problem, Relation, Variable};
+use crate::solve::portfolio::{Strategy, Turn};
+use crate::solve::{Candidate, Control, Place, Problem, Relation, Variable};
 use models::*;
 
 fn search(problem: &Problem, candidates: u64) -> Candidate {
@@ -115,4 +116,101 @@ fn one_seed_gives_one_answer_on_any_number_of_threads() {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| search(&problem, 60_000))
     };
     assert_eq!([on(2), on(8)], [on(1), on(1)]);
+}
+
+#[test]
+fn searches_alike_in_any_units() {
+    for unit in [1e-12, 1e30] {
+        let best = search(&budget(4, unit, Relation::Equal), 600_000);
+        assert!(best.is_feasible());
+        assert_near(&best.point, &[0.1, 0.2, 0.3, 0.4].map(|share| share * unit), 1e-4);
+
+        let mut problem = valley(4);
+        problem.objective = problem.graph.with_constant(Binary::Multiply, problem.objective, unit);
+        assert_near(&search(&problem, 500_000).point, &[1.0; 4], 1e-6);
+    }
+}
+
+#[test]
+fn a_balance_of_zero_is_met_to_the_rounding_of_its_terms() {
+    let (mut problem, x) = blank(vec![continuous(1.0, 9.0); 2]);
+    let square = problem.graph.binary(Binary::Multiply, x[0], x[0]);
+    let balance = problem.graph.binary(Binary::Subtract, square, x[1]);
+    require(&mut problem, balance, Relation::Equal, 0.0);
+    let space = Space::new(&problem);
+    let scorer = super::Scorer::new(&problem, &space.rows);
+    let (mut batch, mut scores) = (Batch::new(&space), super::scorer::Scores::default());
+    for (second, holds) in [(4.0 + 1e-11, true), (4.0 + 1e-6, false)] {
+        batch.fill(&space, &[2.0, second]);
+        scorer.score(&mut scorer.tape.machine(), &batch.values, &[1.0], &mut scores);
+        assert_eq!([scores.miss[0] == 0.0, problem.score(&[2.0, second]).is_feasible()], [holds; 2]);
+    }
+}
+
+/// A table of decisions in the sheet's order, each with the upper bound that a function of its row and column gives.
+fn table(rows: u32, columns: u32, high: impl Fn(f64, f64) -> f64) -> Problem {
+    let places = (0..rows * columns).map(|at| Place { row: at / columns, column: at % columns });
+    let variable = |place: Place| Variable { place, ..whole(0.0, high(place.row.into(), place.column.into())) };
+    let (mut problem, x) = blank(places.map(variable).collect());
+    problem.objective = problem.graph.sum(x);
+    problem
+}
+
+#[test]
+fn decisions_along_a_line_are_a_family_whatever_their_bounds() {
+    let families = |problem| Space::new(&problem).families.into_iter().map(|f| f.members).collect::<Vec<_>>();
+    assert_eq!(families(table(4, 2, |row, column| 500.0 + row + 100.0 * column)), [[0, 2, 4, 6], [1, 3, 5, 7]]);
+    assert_eq!(families(table(3, 3, |row, _| 10.0 + row)), [[0, 1, 2], [3, 4, 5], [6, 7, 8]]);
+    assert_eq!(families(table(3, 3, |row, column| if row + column == 0.0 { 8.0 } else { 9.0 })).len(), 1);
+    assert_eq!(families(table(3, 1, |row, _| 10f64.powf(row + 1.0))), [[0], [1], [2]]);
+}
+
+#[test]
+fn moves_along_a_line_keep_each_decision_within_its_own_bounds() {
+    let problem = table(8, 1, |row, _| 10.0 + 3.0 * row);
+    let space = Space::new(&problem);
+    let highest: Vec<f64> = problem.variables.iter().map(|variable| variable.high).collect();
+    let (mut batch, mut mover, mut dice) = (Batch::new(&space), Mover::new(&space), Dice::new(1));
+    for _ in 0..300 {
+        batch.fill(&space, &highest);
+        mover.propose::<LANES>(&mut batch, &space, &mut dice, 0..LANES, None);
+        assert!(batch.point(&space, 5).iter().zip(&highest).all(|(x, high)| (0.0..=*high).contains(x)));
+        batch.keep_all();
+    }
+}
+
+#[test]
+fn a_limit_on_a_maximum_is_searched_as_a_limit_on_each_operand() {
+    let (mut problem, x) = blank(vec![Variable { start: 900.0, ..whole(0.0, 1000.0) }; 30]);
+    let graph = &mut problem.graph;
+    let misses: Vec<_> = (0..).zip(x).map(|(at, x)| graph.with_constant(Binary::Subtract, x, f64::from(at))).collect();
+    let worst = misses.into_iter().reduce(|a, b| graph.binary(Binary::Max, a, b)).unwrap();
+    require(&mut problem, worst, Relation::AtMost, 0.0);
+    assert_eq!(super::split_extremes(&problem).unwrap().constraints.len(), 30);
+    assert!(search(&problem, 20_000).is_feasible());
+}
+
+fn across_the_plateau(problem: &Problem, start: &[f64], bound: f64) -> f64 {
+    let (start, control) = (problem.score(start), Control::unattended(0, Duration::from_secs(600)));
+    let turn = Turn { work: 2e9, incumbent: Some(&start), bound, control: &control };
+    Plateau::new(problem).unwrap().step(&turn).candidate.unwrap().cutoff()
+}
+
+#[test]
+fn empties_bins_until_the_rest_are_exactly_full() {
+    let sizes = [61.0, 22.0, 17.0, 45.0, 31.0, 24.0, 38.0, 35.0, 27.0, 52.0, 29.0, 19.0];
+    let one_each: Vec<f64> = (1..=12).map(f64::from).collect();
+    assert_eq!(across_the_plateau(&packing(&sizes, &[(100.0, 1.0); 12]), &one_each, 4.0), 4.0);
+}
+
+#[test]
+fn lowers_the_highest_colour() {
+    let (ring, _) = colouring(15, 15.0, (0..15).map(|point| (point, (point + 1) % 15)));
+    assert_eq!(across_the_plateau(&ring, &(1..=15).map(f64::from).collect::<Vec<_>>(), 3.0), 3.0);
+}
+
+#[test]
+fn most_candidates_are_new_to_their_lanes() {
+    let share = Search::new(&valley(6), 0).novel_share(50_000, &Control::unattended(0, Duration::from_secs(600)));
+    assert!((0.7..1.0).contains(&share), "{share}");
 }

@@ -2,12 +2,12 @@
 
 use crate::graph::Binary::{self, *};
 use crate::graph::{Graph, Node, Sampling, Unary};
-use crate::solve::{Owner, Problem, Relation, Variable};
+use crate::solve::{Owner, Place, Problem, Relation, Variable};
 
 pub const INFINITY: f64 = f64::INFINITY;
 
 pub fn whole(low: f64, high: f64) -> Variable {
-    Variable { low, high, whole: true, ordered: true, start: 0.0 }
+    Variable { low, high, whole: true, ordered: true, start: 0.0, place: Place::NOWHERE }
 }
 
 pub fn continuous(low: f64, high: f64) -> Variable {
@@ -109,5 +109,35 @@ pub fn combination_lock(size: usize) -> Problem {
         all = graph.binary(And, all, either);
     }
     require(&mut problem, all, Relation::Equal, 1.0);
+    problem
+}
+
+pub fn highest(problem: &mut Problem, nodes: impl IntoIterator<Item = Node>) -> Node {
+    nodes.into_iter().reduce(|a, b| problem.graph.binary(Max, a, b)).unwrap()
+}
+
+pub fn colouring(points: usize, colours: f64, edges: impl IntoIterator<Item = (usize, usize)>) -> (Problem, Vec<Node>) {
+    let (mut problem, x) = blank(vec![whole(1.0, colours); points]);
+    for (a, b) in edges {
+        let alike = problem.graph.binary(Equal, x[a], x[b]);
+        let unlike = problem.graph.not(alike);
+        problem.require(unlike, Owner::Internal);
+    }
+    problem.objective = highest(&mut problem, x.iter().copied());
+    (problem, x)
+}
+
+/// The bins in use, each at its price.
+pub fn packing(sizes: &[f64], bins: &[(f64, f64)]) -> Problem {
+    let (mut problem, x) = blank(vec![whole(1.0, bins.len() as f64); sizes.len()]);
+    let mut prices = Vec::new();
+    for (bin, &(capacity, price)) in (1..).zip(bins) {
+        let inside: Vec<Node> = x.iter().map(|&x| problem.graph.with_constant(Equal, x, f64::from(bin))).collect();
+        let load = weighted(&mut problem.graph, inside.into_iter().zip(sizes.iter().copied()));
+        require(&mut problem, load, Relation::AtMost, capacity);
+        let zero = problem.graph.constant(0.0);
+        prices.push((problem.graph.binary(Below, zero, load), price));
+    }
+    problem.objective = weighted(&mut problem.graph, prices);
     problem
 }

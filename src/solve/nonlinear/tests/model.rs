@@ -8,7 +8,7 @@ use crate::graph::{Binary, Graph, Node, Sampling, Unary};
 use crate::solve::nonlinear::{Found, Gradients, obstacle};
 use crate::solve::portfolio::{State, Strategy, Turn};
 use crate::solve::tolerance::{EQUALITY, INEQUALITY};
-use crate::solve::{Candidate, Constraint, Control, Owner, Problem, Relation, Variable};
+use crate::solve::{Candidate, Constraint, Control, Owner, Place, Problem, Relation, Variable};
 
 thread_local!(static GRAPH: RefCell<Graph> = RefCell::default());
 
@@ -95,7 +95,7 @@ pub const FREE: Variable = between(f64::NEG_INFINITY, f64::INFINITY);
 pub const POSITIVE: Variable = between(0.0, f64::INFINITY);
 
 pub const fn between(low: f64, high: f64) -> Variable {
-    Variable { low, high, whole: false, ordered: true, start: 0.0 }
+    Variable { low, high, whole: false, ordered: true, start: 0.0, place: Place::NOWHERE }
 }
 
 pub const fn whole(low: f64, high: f64) -> Variable {

@@ -1,0 +1,102 @@
+//! Which decisions to set free, and how many: as many as a prover can just settle.
+
+use crate::solve::Problem;
+use crate::solve::evolutionary::{Bandit, Dice};
+use crate::solve::related::Relations;
+
+/// Of all the choices: the share that is set free at first, and at most.
+const FIRST_SHARE: f64 = 0.15;
+const LARGEST_SHARE: f64 = 0.8;
+/// The factor on a pattern's size after a neighbourhood that was settled, and after one that was not.
+const GROWTH: f64 = 1.15;
+const SHRINKAGE: f64 = 0.7;
+/// Walks that lead to no new decision before one is taken at random.
+const MOST_VAIN_WALKS: usize = 30;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Pattern {
+    /// Grown from one decision through the formulas, such as a patch of a map.
+    Related,
+    /// Next to each other in the sheet's order, such as some weeks of a plan.
+    Stretch,
+    Scattered,
+    /// Those that share a few values, such as the items of some bins. Of binaries, as many on as off.
+    Alike,
+}
+
+const PATTERNS: [Pattern; 4] = [Pattern::Related, Pattern::Stretch, Pattern::Scattered, Pattern::Alike];
+
+pub struct Chooser<'a> {
+    choices: Vec<usize>,
+    relations: Relations<'a>,
+    dice: Dice,
+    by_pattern: Bandit,
+    sizes: [f64; PATTERNS.len()],
+    last: usize,
+}
+
+impl<'a> Chooser<'a> {
+    /// There is at least one choice.
+    pub fn new(problem: &'a Problem, choices: Vec<usize>, dice: Dice) -> Self {
+        let sizes = [(FIRST_SHARE * choices.len() as f64).clamp(2.0, 50.0); PATTERNS.len()];
+        let by_pattern = Bandit::new(PATTERNS.len());
+        Self { choices, relations: Relations::new(problem), dice, by_pattern, sizes, last: 0 }
+    }
+
+    /// For each variable of the point, whether it is set free.
+    pub fn choose(&mut self, point: &[f64]) -> Vec<bool> {
+        self.last = self.by_pattern.choose(&mut self.dice);
+        let size = (self.sizes[self.last].round() as usize).min(self.choices.len());
+        let mut order = self.choices.clone();
+        match PATTERNS[self.last] {
+            Pattern::Related => order = self.related(size, point.len()),
+            Pattern::Stretch => order.rotate_left(self.dice.below(self.choices.len())),
+            Pattern::Scattered => self.dice.shuffle(&mut order),
+            Pattern::Alike => order = self.alike(size, point),
+        }
+        let mut is_free = vec![false; point.len()];
+        order.iter().take(size).for_each(|&variable| is_free[variable] = true);
+        is_free
+    }
+
+    /// Takes in how the last neighbourhood went.
+    pub fn learn(&mut self, was_settled: bool, has_gained: bool) {
+        let size = self.sizes[self.last] * if was_settled { GROWTH } else { SHRINKAGE };
+        self.sizes[self.last] = size.min(LARGEST_SHARE * self.choices.len() as f64).max(1.0);
+        self.by_pattern.reward(self.last, if has_gained { PATTERNS.len() as f64 } else { 0.0 });
+    }
+
+    fn related(&mut self, size: usize, variables: usize) -> Vec<usize> {
+        let mut is_reached = vec![false; variables];
+        let (mut reached, mut chosen) = (Vec::new(), Vec::new());
+        let mut vain_walks = 0;
+        while chosen.len() < size {
+            let next = match reached.get(self.dice.below(reached.len())) {
+                Some(&from) if vain_walks < MOST_VAIN_WALKS => self.relations.partner(from, &mut self.dice),
+                _ => Some(self.choices[self.dice.below(self.choices.len())]),
+            };
+            vain_walks += 1;
+            if let Some(variable) = next.filter(|&variable| !is_reached[variable]) {
+                is_reached[variable] = true;
+                reached.push(variable);
+                vain_walks = 0;
+                if self.choices.binary_search(&variable).is_ok() {
+                    chosen.push(variable);
+                }
+            }
+        }
+        chosen
+    }
+
+    /// The decisions of one value after another, but with no value filling more than half of the places.
+    fn alike(&mut self, size: usize, point: &[f64]) -> Vec<usize> {
+        let mut order = self.choices.clone();
+        self.dice.shuffle(&mut order);
+        order.sort_by(|&a, &b| point[a].total_cmp(&point[b]));
+        let mut classes: Vec<&[usize]> = order.chunk_by(|&a, &b| point[a] == point[b]).collect();
+        self.dice.shuffle(&mut classes);
+        let halves = classes.iter().map(|class| class.split_at(class.len().min(size.div_ceil(2))));
+        let (firsts, rests): (Vec<&[usize]>, Vec<&[usize]>) = halves.unzip();
+        [firsts.concat(), rests.concat()].concat()
+    }
+}

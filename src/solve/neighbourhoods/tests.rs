@@ -1,0 +1,58 @@
+use std::time::Duration;
+
+use super::Neighbourhoods;
+use crate::graph::Binary::{Below, Multiply, Subtract};
+use crate::graph::Unary;
+use crate::solve::evolutionary::tests::models::{blank, continuous, require, weighted, whole};
+use crate::solve::portfolio::{Strategy, Turn};
+use crate::solve::{Candidate, Control, Problem, Relation, Work};
+
+fn improved(problem: &Problem, start: &[f64], work: Work, bound: f64) -> Candidate {
+    let (start, control) = (problem.score(start), Control::unattended(0, Duration::from_secs(600)));
+    let report =
+        Neighbourhoods::new(problem).unwrap().step(&Turn { work, incumbent: Some(&start), bound, control: &control });
+    assert!(report.bound.is_none(), "a part's bound says nothing of the whole");
+    report.candidate.unwrap()
+}
+
+/// Ten are needed in each of eight weeks. A batch costs 25, and keeping one for a week costs 1.
+fn batches() -> Problem {
+    let (mut problem, made) = blank(vec![continuous(0.0, 80.0); 8]);
+    let mut costs = Vec::new();
+    for week in 0..8 {
+        let so_far = problem.graph.sum(made[..=week].iter().copied());
+        let stock = problem.graph.with_constant(Subtract, so_far, 10.0 * (week + 1) as f64);
+        let (shortage, zero) = (problem.graph.negate(stock), problem.graph.constant(0.0));
+        require(&mut problem, shortage, Relation::AtMost, 0.0);
+        costs.extend([(problem.graph.binary(Below, zero, made[week]), 25.0), (stock, 1.0)]);
+    }
+    problem.objective = weighted(&mut problem.graph, costs);
+    problem
+}
+
+#[test]
+fn completes_a_point_with_the_best_amounts_for_its_batches() {
+    let rough = [41.7, 0.0, 0.0, 9.1, 0.0, 0.0, 33.3, 0.0];
+    let completed = improved(&batches(), &rough, 1.0, f64::NEG_INFINITY);
+    assert_eq!(completed.point, [30.0, 0.0, 0.0, 30.0, 0.0, 0.0, 20.0, 0.0]);
+}
+
+#[test]
+fn moves_batches_and_their_amounts_together() {
+    assert_eq!(improved(&batches(), &[10.0; 8], 1e9, 140.0).objective, 140.0);
+}
+
+#[test]
+fn counts_through_parts_that_are_no_programs() {
+    let (mut problem, x) = blank(vec![whole(1.0, 90.0); 6]);
+    let graph = &mut problem.graph;
+    let misses = x.chunks(2).zip([77.0, 323.0, 899.0]).map(|(pair, wanted): (_, f64)| {
+        let product = graph.binary(Multiply, pair[0], pair[1]);
+        let root = graph.unary(Unary::Sqrt, product);
+        let miss = graph.with_constant(Subtract, root, wanted.sqrt());
+        graph.unary(Unary::Abs, miss)
+    });
+    let misses: Vec<_> = misses.collect();
+    problem.objective = graph.sum(misses);
+    assert_eq!(improved(&problem, &[90.0; 6], 1e9, 0.0).objective, 0.0);
+}
