@@ -120,6 +120,9 @@ impl Followed {
 
     /// When the watch ends, an answer that is still waiting goes into another file.
     pub fn stop_waiting(&mut self, console: &Console) {
+        if self.is_shown_as_busy {
+            self.write_page(Some("The watch was stopped before it solved your last save.".into()), console);
+        }
         if !self.is_waiting() || self.in_place && self.is_overtaken() {
             return;
         }
