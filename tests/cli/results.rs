@@ -33,12 +33,14 @@ fn studies_are_printed_and_in_the_json() {
     assert_says(&desk.run(&arguments[..7], 0).stdout, &["What if", "infeasible", "Alternatives", "Trade-off"]);
     let model = desk.run(&arguments, 0).model();
     assert_eq!(model["sweep"][0]["target"], json!(null));
+    let values =
+        |entry: &serde_json::Value, keys: &[&str]| json!(keys.iter().map(|&key| &entry[key]).collect::<Vec<_>>());
     assert_eq!(
-        model["sweep"][1],
-        json!({"inputs": {"Shop!D4": 12}, "status": "optimal", "target": 20, "decisions": [4, 0]})
+        values(&model["sweep"][1], &["inputs", "status", "target", "decisions"]),
+        json!([{"Shop!D4": 12}, "optimal", 20, [4, 0]])
     );
     assert_eq!(model["alternatives"][1]["target"], 15);
-    assert_eq!(model["tradeoff"][0], json!({"target": 16, "other": 10, "decisions": [2, 2]}));
+    assert_eq!(values(&model["tradeoff"][0], &["target", "other", "decisions"]), json!([16, 10, [2, 2]]));
 }
 
 #[test]
