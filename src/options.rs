@@ -60,6 +60,8 @@ pub struct Progress<'a> {
     pub sheet: &'a str,
     /// The target of the best answer so far.
     pub best: Option<f64>,
+    /// While a game is being balanced, the size of the smallest patch so far that does it.
+    pub patch_size: Option<f64>,
     /// Candidates scored so far.
     pub evaluations: u64,
     /// Time spent on this model.
@@ -107,6 +109,10 @@ pub struct Options {
     pub tradeoff: Option<String>,
     /// Ranges of inputs for which to find how far each can move before the best answer changes.
     pub flip: Vec<String>,
+    /// Balance the game within this share of the best answer, such as 0.03.
+    pub balance: Option<f64>,
+    /// Inputs that a patch may change to that end, such as `E12:E13=5-25,whole`.
+    pub tune: Vec<String>,
     /// Make an error of any model that has a [doubt](crate::Doubt).
     pub strict: bool,
     /// Samples per candidate, where formulas are random.
@@ -147,6 +153,8 @@ impl Default for Options {
             differ: None,
             tradeoff: None,
             flip: Vec::new(),
+            balance: None,
+            tune: Vec::new(),
             strict: false,
             trials: 1000,
             time_limit: Duration::from_secs(30),

@@ -1,7 +1,11 @@
 //! What became of a model, as plain data for the reports.
 
+mod named;
+mod rebalance;
 mod tuning;
 
+pub use named::{Named, NumberFormat};
+pub use rebalance::{Build, ChoiceCosts, Cost, LeftOut, Rebalance};
 pub use tuning::{Edit, GoalCell, RankedGoal, Tuning};
 
 use crate::graph::Statistic;
@@ -77,15 +81,6 @@ impl Outcome {
             self.doubts.push(doubt);
         }
     }
-}
-
-/// A cell as the user knows it.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Named {
-    /// `Sheet!B4`. For a `--rule` that is about no one cell, empty.
-    pub cell: String,
-    /// May be empty.
-    pub label: String,
 }
 
 #[derive(Debug, Clone)]
@@ -173,6 +168,7 @@ pub struct Studies {
     pub flips: Option<Vec<Flip>>,
     /// Comes with a sweep or alternatives.
     pub balance: Option<Vec<Balance>>,
+    pub rebalance: Option<Rebalance>,
 }
 
 #[derive(Debug, Clone)]
@@ -246,6 +242,8 @@ pub struct Change {
 pub struct Balance {
     /// For an option, the label ends in `= option`.
     pub choice: Named,
+    /// False where its range leaves no way not to take it.
+    pub is_optional: bool,
     pub taken: usize,
     /// The number of answers looked at.
     pub of: usize,

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet, utility::column_number_to_name};
 
-use crate::long;
+use crate::{games, long};
 
 pub fn write(kind: &str, size: u32, path: &Path) -> Result<()> {
     let mut workbook = Workbook::new();
@@ -16,6 +16,7 @@ pub fn write(kind: &str, size: u32, path: &Path) -> Result<()> {
     match kind {
         "chain" => two_decisions(model, size, |row| format!("=B{row}*0.99998+$B$2"))?,
         "running-totals" => two_decisions(model, size, |row| format!("=$B$2+SUM($C$6:C{})/1e9", row + 1))?,
+        "shop" => games::shop(model, size)?,
         "transport" => transport(model, size)?,
         "other-cells" | "other-formulas" => {
             two_decisions(model, 2, |_| "=B1+B2".into())?;

@@ -1,6 +1,7 @@
 //! Time and peak memory of the whole command, from file to file: `cargo bench --bench files`.
 
 mod books;
+mod games;
 mod long;
 
 use std::ffi::OsString;
@@ -49,6 +50,9 @@ const LONG: [(&str, u32, i32); 8] = [
     ("gold-grid", 1500, 2),
 ];
 
+/// Items in a shop to balance. The builds of the second are too many to list.
+const SHOPS: [u32; 2] = [24, 32];
+
 const SHORT_LIMIT: [&str; 2] = ["--time-limit", "3"];
 
 fn main() -> Result<()> {
@@ -72,7 +76,31 @@ fn main() -> Result<()> {
         let [tenth, whole] = measure([&tenth?, &whole?], &[], &output, 0)?;
         row(&format!("{kind}, {size}"), whole, Some(tenth));
     }
-    long_shapes(folder.path(), &output)
+    long_shapes(folder.path(), &output)?;
+    balancing(folder.path(), &output)
+}
+
+/// Each is run once, under the default time limit, since a search takes seconds.
+fn balancing(folder: &Path, output: &Path) -> Result<()> {
+    println!("\n| Game | Time | Balanced | Numbers changed | Size of the patch | Proved smallest |");
+    println!("|---|--:|---|--:|--:|---|");
+    let mut games = vec![("tank-balance".to_owned(), sample("tank-balance"))];
+    for items in SHOPS {
+        games.push((format!("shop, {items} items"), generated("shop", items, folder)?));
+    }
+    for (name, input) in games {
+        let began = Instant::now();
+        let ran =
+            Command::new(env!("CARGO_BIN_EXE_sheetsolve")).arg(input).arg("--json").arg("-o").arg(output).output()?;
+        let time = began.elapsed().as_secs_f64() * 1e3;
+        ensure!(ran.status.success(), "{name} ended with {}", ran.status);
+        let result: serde_json::Value = serde_json::from_slice(&ran.stdout)?;
+        let study = &result["models"][0]["rebalance"];
+        let (changed, size) =
+            (study["changes"].as_array().map_or(0, Vec::len), study["size"].as_f64().unwrap_or(f64::NAN));
+        println!("| {name} | {time:.0} ms | {} | {changed} | {size:.3} | {} |", study["balanced"], study["proved"]);
+    }
+    Ok(())
 }
 
 /// `check` times the preparation alone. The whole run shows that the time limit holds.

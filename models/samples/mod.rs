@@ -13,6 +13,7 @@ pub mod pvp_balance;
 pub mod shortest_path;
 pub mod smallest_patch;
 pub mod supertank;
+pub mod tank_balance;
 pub mod tax_rate;
 pub mod tootsie_pop;
 pub mod tower_selection;
@@ -44,5 +45,6 @@ pub const ALL: &[(&str, Builder)] = &[
     ("feature-plan", feature_plan::build),
     ("milestone-pacing", milestone_pacing::build),
     ("smallest-patch", smallest_patch::build),
+    ("tank-balance", tank_balance::build),
     ("blank", blank::build),
 ];

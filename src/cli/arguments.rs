@@ -170,6 +170,12 @@ struct StudyFlags {
     /// List these cells with each answer of a study; repeatable
     #[arg(long, value_name = "RANGE")]
     show: Vec<String>,
+    /// Find what each choice costs to take and to skip, and a patch that brings all within this margin, such as 3%
+    #[arg(long, value_name = "MARGIN", value_parser = margin)]
+    balance: Option<f64>,
+    /// Inputs that the patch may change, such as "E12:E13=5-25,whole"; repeatable
+    #[arg(long, value_name = "RANGE=DOMAIN")]
+    tune: Vec<String>,
 }
 
 #[derive(Args)]
@@ -216,6 +222,14 @@ fn finite(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or("give a number, such as 90 or -2.5")
 }
 
+fn margin(text: &str) -> Result<f64, &'static str> {
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => finite(&format!("{}e-2", percent.trim())).ok(),
+        None => finite(text).ok().filter(|&share| share < 1.0),
+    };
+    share.filter(|&share| share >= 0.0).ok_or("give a share of the best answer, such as 3% or 0.03")
+}
+
 fn count(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().ok().filter(|&count| count > 0).ok_or("give a whole number, 1 or more")
 }
@@ -246,6 +260,8 @@ impl Common {
         options.goal = direction.or(model.aim_for.map(Goal::Aim)).or(model.near.map(Goal::Near));
         options.goals = model.goals.clone();
         options.for_each = model.for_each.clone();
+        options.balance = studies.balance;
+        options.tune = studies.tune.clone();
         options.show = studies.show.clone();
         options.decide = model.decide.clone();
         options.rule = model.rule.clone();

@@ -42,6 +42,7 @@ const SAMPLES: &[Sample] = samples! {
     "feature-plan": "the features worth building with the team's weeks",
     "milestone-pacing": "milestones near their times, for three kinds of player",
     "smallest-patch": "the fewest changes that make new design rules hold",
+    "tank-balance": "the costs at which no weapon is a must, and none a trap",
 };
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -7,7 +7,7 @@ use super::locate::sheet_named;
 use super::reading::{Draft, Reading};
 use super::regions::list_cells;
 use super::sources::Sources;
-use super::{Model, ModelError, Target, audit, remarks, sweeps};
+use super::{Model, ModelError, Target, audit, balancing, remarks, sweeps};
 use crate::formula::{CellSet, Contents, Formulas};
 use crate::options::{Goal, Options, Source};
 use crate::workbook::CellId;
@@ -67,10 +67,17 @@ pub fn find(formulas: &Formulas, options: &Options, teach: bool) -> Result<Findi
         apply_locks(&reading, &flags, &contents, draft);
     }
     audit::add_doubts(&reading, &flags, &contents, (&mut drafts, &others), &|own| sources.is_coloured(own));
+    let mut marks = balancing::Marks::of(&reading, &flags, &|own| sources.is_coloured(own));
     let mut models = Vec::new();
     for mut draft in drafts {
         let sweeps = sweeps::of_model(&reading, &flags, &tries, &mut draft)?;
-        models.push(finish(&reading, &flags, draft, sweeps));
+        let balancing = marks.balancing(&reading, &flags, &sweeps, &mut draft)?;
+        models.push(finish(&reading, &flags, draft, sweeps).map(|model| Model { balancing, ..model }));
+    }
+    // A mark may be for a model that was left out, or could not be read.
+    let has_every_model = others.is_empty() && models.iter().all(Result::is_ok);
+    if let Some(Ok(first)) = models.first_mut().filter(|_| has_every_model) {
+        first.doubts.extend(marks.leftovers(&reading));
     }
     Ok(Findings { contents, models, remarks })
 }

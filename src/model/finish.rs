@@ -23,7 +23,19 @@ pub fn finish(reading: &Reading, flags: &Flags, mut draft: Draft, sweeps: Vec<Sw
     match read {
         Ok((goal, tuning)) => {
             let target = tuning.goal_cells().next().map(|first| first.target.clone());
-            Ok(Model { sheet, source, goal, target, decisions, constraints, sweeps, tuning, warnings, doubts })
+            Ok(Model {
+                sheet,
+                source,
+                goal,
+                target,
+                decisions,
+                constraints,
+                sweeps,
+                tuning,
+                balancing: None,
+                warnings,
+                doubts,
+            })
         }
         Err(error) => Err(Broken { sheet, source, error, target: draft.target.map(|cell| target(reading, cell)) }),
     }

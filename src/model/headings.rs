@@ -51,6 +51,8 @@ pub struct Heading<'a> {
     pub outer: Vec<Outer<'a>>,
     /// How far along the row or column the next text is.
     pub next_text: Option<u32>,
+    /// Whether it only adds to the text before it, as `pcs` or `(whole)` does to `Count`.
+    pub is_hint: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -65,24 +67,15 @@ pub struct Outer<'a> {
 const MOST_OUTER: usize = 2;
 
 impl<'a> Heading<'a> {
-    /// Whether it only adds to the text before it, as `pcs` or `(whole)` does to `Count`.
-    pub fn is_hint(&self) -> bool {
-        let is_capital = |text: &str| text.trim_start().starts_with(char::is_uppercase);
-        let is_bracketed = self.text.trim_start().starts_with(['(', '[', '（']);
-        let adds_to =
-            |outer: &Outer| !outer.spans && (is_bracketed || (is_capital(outer.text) && !is_capital(self.text)));
-        self.outer.iter().any(adds_to) && !self.outer[0].spans
-    }
-
     /// The text that a person would call the heading.
     pub fn name(&self) -> &'a str {
-        let mut over_hint = self.outer.iter().map(|outer| outer.text).filter(|_| self.is_hint());
+        let mut over_hint = self.outer.iter().map(|outer| outer.text).filter(|_| self.is_hint);
         over_hint.clone().find(|text| text.starts_with(char::is_uppercase)).or(over_hint.next()).unwrap_or(self.text)
     }
 
     /// Its text, and those before it that are surely about the same cells.
     pub fn own_texts(&self) -> impl Iterator<Item = &'a str> {
-        let is_hint = self.is_hint();
+        let is_hint = self.is_hint;
         let outer = self.outer.iter().take_while(move |outer| outer.spans || is_hint);
         [self.text].into_iter().chain(outer.map(|outer| outer.text))
     }
@@ -156,20 +149,47 @@ impl Headings {
         // A merged heading that states a domain is meant for decisions, even if other cells come between.
         let has_decisions = || run.looks.iter().any(|(fill, ..)| fill.and_then(Hue::of_fill).is_some_and(Hue::decides));
         let awaits_decisions = || area.size() > 1 && !has_decisions() && DomainWords::of_label(text).says_anything();
+        // The last of a column of texts is an entry of its table, and heads nothing past the table's end.
+        let is_last_entry = || {
+            let is_stacked =
+                axis == Axis::Column && outer.len() == MOST_OUTER && outer.iter().all(|outer| !outer.spans);
+            let has_gap = axis.step(area.last(), 1).is_some_and(|next| next != cell && workbook.cell(next).is_none());
+            is_stacked && has_gap && !text.contains(['(', '[', '（']) && !words::counts_things(text)
+        };
         let bond = match run.end {
+            _ if is_last_entry() => Bond::Remote,
             Some(end) if end <= along && awaits_decisions() => Bond::Bridged,
             Some(end) if end <= along && run.looks.contains(&look(workbook, cell, axis)) => Bond::Bridged,
             Some(end) if end <= along => Bond::Remote,
             _ => Bond::Attached,
         };
-        Some(Heading { text, area: *area, bond, outer, next_text })
+        let is_hint = self.is_hint(axis, text, *area, &outer);
+        Some(Heading { text, area: *area, bond, outer, next_text, is_hint })
+    }
+
+    fn is_hint(&self, axis: Axis, text: &str, area: Area, outer: &[Outer]) -> bool {
+        let Some(before) = outer.first().filter(|before| !before.spans) else { return false };
+        let is_capital = |text: &str| text.trim_start().starts_with(char::is_uppercase);
+        let is_bracketed = text.trim_start().starts_with(['(', '[', '（']);
+        let is_lesser = !is_capital(text) && outer.iter().any(|outer| !outer.spans && is_capital(outer.text));
+        // A row of units leaves the first column, and often others, empty.
+        let is_in_sparser_row = || {
+            let [own, upper] = [area, before.area].map(|area| self.line(Axis::Row, area.top));
+            own.len() < upper.len()
+                && own.first().zip(upper.first()).is_some_and(|(own, upper)| own.place.1 > upper.place.1)
+        };
+        is_bracketed || is_lesser || (axis == Axis::Column && is_in_sparser_row())
+    }
+
+    fn line(&self, axis: Axis, line: u32) -> &[Entry] {
+        let entries = &self.entries[axis as usize];
+        let [start, end] = [line, line + 1].map(|line| entries.partition_point(|entry| entry.place.0 < line));
+        &entries[start..end]
     }
 
     /// The texts in one row or column, each with how far along it is.
     pub fn along(&self, axis: Axis, line: u32) -> impl Iterator<Item = (u32, &str)> {
-        let entries = &self.entries[axis as usize];
-        let entries = entries[entries.partition_point(|entry| entry.place.0 < line)..].iter();
-        entries.take_while(move |entry| entry.place.0 == line).map(|entry| (entry.place.1, &*self.texts[entry.text].1))
+        self.line(axis, line).iter().map(|entry| (entry.place.1, &*self.texts[entry.text].1))
     }
 
     /// The cells from a text to the next text, along each row or column that it spans.

@@ -1,6 +1,7 @@
 //! From colours, labels, saved Solver names and flags to [`Model`]s, and from each to a problem to solve.
 
 mod audit;
+mod balancing;
 mod colours;
 mod comparison;
 mod compile;
@@ -28,6 +29,7 @@ mod tests;
 mod tuning;
 mod words;
 
+pub use balancing::{Balancing, Tunable};
 pub use compile::{CellResult, Checked, Coding, Compiled, Dissent, Test, is_same, sense};
 pub use decisions::Allowed;
 pub use doubt::Doubt;
@@ -70,6 +72,7 @@ pub struct Model {
     /// From `--sweep`, else from `try` on the inputs that this model depends on. At most two.
     pub sweeps: Vec<Sweep>,
     pub tuning: Tuning,
+    pub balancing: Option<Balancing>,
     pub warnings: Vec<String>,
     pub doubts: Vec<Doubt>,
 }

@@ -1,6 +1,7 @@
 //! What a report says, apart from how it is laid out.
 
 use super::text;
+use crate::outcome::NumberFormat;
 use crate::workbook::Value;
 
 pub enum Block {
@@ -75,6 +76,8 @@ pub enum Picture {
 pub struct Entry {
     pub content: Content,
     pub tone: Tone,
+    /// In place of the usual digits.
+    pub format: Option<NumberFormat>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -185,6 +188,9 @@ impl Entry {
     }
 
     pub fn text(&self) -> String {
+        if let Some(text) = self.format.as_ref().and_then(|format| format.spell(self.content.number()?)) {
+            return text;
+        }
         match &self.content {
             Content::Empty => String::new(),
             Content::Text(text) => text.clone(),
@@ -210,7 +216,7 @@ impl From<Content> for Entry {
         match content.number() {
             Some(number) if number.is_nan() => Self::default(),
             Some(number) if number.is_infinite() => Self::from("no limit").toned(Tone::Quiet),
-            _ => Self { content, tone: Tone::Plain },
+            _ => Self { content, ..Self::default() },
         }
     }
 }

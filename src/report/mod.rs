@@ -4,6 +4,7 @@
 
 mod block;
 mod content;
+mod formats;
 mod getters;
 mod html;
 mod json;

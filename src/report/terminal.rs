@@ -45,7 +45,11 @@ impl fmt::Display for Outcome {
 /// One line, such as `Tank: best so far 83, 120000 tried`.
 impl fmt::Display for Progress<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let best = self.best.map_or("searching".into(), |best| format!("best so far {}", text::number(best)));
+        let best = match (self.best, self.patch_size) {
+            (Some(best), _) => format!("best so far {}", text::number(best)),
+            (None, Some(size)) => format!("balanced by changes of {} in all", text::percent(size)),
+            (None, None) => "searching".into(),
+        };
         write!(out, "{}: {best}", text::printable(self.sheet))?;
         if self.evaluations > 0 { write!(out, ", {} tried", self.evaluations) } else { Ok(()) }
     }
@@ -55,7 +59,11 @@ fn facts(outcome: &Outcome) -> impl Iterator<Item = String> {
     let target =
         outcome.target.as_ref().filter(|_| !outcome.tuning.is_tuned).zip(outcome.goal).map(|(target, goal)| {
             let before = target.before.map(|before| {
-                format!(" It {} {}.", if target.value.is_some() { "was" } else { "is now" }, text::number(before))
+                format!(
+                    " It {} {}.",
+                    if target.value.is_some() { "was" } else { "is now" },
+                    target.name.spell_number(before)
+                )
             });
             let (cell, name) = (outcome.place(&target.name), outcome.target_name());
             format!("Target {cell}, {name}: {}.{}", words::goal(goal), before.unwrap_or_default())

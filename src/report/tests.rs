@@ -13,7 +13,7 @@ use crate::outcome::*;
 use crate::workbook::{REPORT_SHEET, Value};
 
 fn named(cell: &str, label: &str) -> Named {
-    Named { cell: format!("Tank!{cell}"), label: label.into() }
+    Named { cell: format!("Tank!{cell}"), label: label.into(), format: None }
 }
 
 fn decision(row: usize, label: &str, value: f64) -> Decision {
@@ -112,7 +112,8 @@ fn studied(outcome: Outcome) -> Outcome {
     let up = Some(Change { at: 8.5, answer: Some(answer(84.0, count)) });
     studies.flips =
         Some(vec![Flip { input: named("B6", "Laser / Damage"), value: 7.0, down: None, up, finished: [true; 2] }]);
-    let choice = |label, taken, forcing| Balance { choice: named("F4", label), taken, of: 5, forcing };
+    let choice =
+        |label, taken, forcing| Balance { choice: named("F4", label), is_optional: true, taken, of: 5, forcing };
     let never = choice("Laser", 0, Some(Forcing::Costs(2.0)));
     studies.balance = Some(vec![never, choice("Rockets", 5, None), choice("Machine Gun", 2, None)]);
     let histogram = vec![(70.0, 80.0, 300), (80.0, 90.0, 600), (90.0, 100.0, 100)];
@@ -166,7 +167,8 @@ fn json_has_the_studies_and_no_infinity() {
     assert_eq!(json["bound"], json!(null));
     assert_eq!(
         json["sweep"][0],
-        json!({"inputs": {"Tank!E10": 40}, "status": "infeasible", "target": null, "decisions": null})
+        json!({"inputs": {"Tank!E10": 40}, "status": "infeasible", "target": null, "decisions": null,
+               "finished": true, "goals": null})
     );
     assert_eq!(json["alternatives"][1], json!({"target": 82, "decisions": [0, 2, 0]}));
     assert_eq!(json["tradeoff"][1], json!({"target": 82, "other": 96, "decisions": [0, 2, 0]}));
@@ -197,7 +199,7 @@ fn numbers_are_short_but_never_misleading() {
 fn the_sheet_has_the_answer_as_numbers() {
     let expected = [
         "Total damage|C14|maximise|0|83|83|83|0",
-        "Rockets / Count|F5|3|0|whole, at least 0",
+        "Rockets / Count|F5|3|0|3|whole, at least 0",
         "Weight|C10|50|at most|50|0|1|binding",
         "Cost|C11|87.5|at most|100|12.5|0.875|met",
         "Weight|C10|50|1|1.5",
@@ -247,9 +249,39 @@ fn two_inputs_make_a_shaded_grid_with_the_longer_running_down() {
 fn long_lists_are_cut_and_say_so() {
     let rows = rows(&[with_decisions(10_000)]);
     assert!(rows.len() < 600);
-    let note = "Only 500 of 10000 decisions, those in use first, are shown; --json lists all.";
-    assert_rows(&rows, &["Item 9999 / Count|F10000|1|0|whole, at least 0", note]);
+    let note = "Only 500 of 10000 decisions, those changed or in use first, are shown; --json lists all.";
+    assert_rows(&rows, &["Item 9999 / Count|F10000|1|0|1|whole, at least 0", note]);
     assert!(with_decisions(10_000).to_string().lines().count() < 40);
+}
+
+#[test]
+fn rules_that_simply_hold_are_counted() {
+    let mut outcome = tank();
+    outcome.constraints.extend((20..80).map(|row| limit(&format!("H{row}"), "Cap", 1.0, 9.0)));
+    let rows = rows(&[outcome]);
+    assert_rows(&rows, &["Cost|C11|87.5|at most|100|12.5|0.875|met", "Another 60 rules hold; --json lists all."]);
+    assert!(rows.iter().all(|row| !row.starts_with("Cap|")), "{rows:#?}");
+}
+
+#[test]
+fn values_are_in_their_cells_format_and_a_unit_that_dwarfs_its_limit_is_not_priced() {
+    let percent = Some(NumberFormat { code: "0.0%".into(), date1904: false });
+    let mut outcome = Outcome {
+        decisions: vec![decision(4, "Drop", 0.004), decision(5, "Rare", 0.00002)],
+        constraints: vec![limit("C10", "Odds", 0.05, 0.05)],
+        ..tank()
+    };
+    outcome.decisions.iter_mut().for_each(|decision| decision.name.format = percent.clone());
+    let shown = outcome.to_string();
+    assert!(shown.contains("+0.4%") && shown.contains("0.00002") && !shown.contains("gives target"), "{shown}");
+    assert!(parts(outcome, "xl/styles").iter().any(|styles| styles.contains("0.0%_W")));
+}
+
+#[test]
+fn a_wide_gap_is_only_in_the_json() {
+    let found = |bound| Outcome { status: Some(Status::BestFound), bound: Some(bound), ..tank() };
+    assert!(found(100.0).to_string().contains("a gap of 17%") && !found(166.0).to_string().contains("gap"));
+    assert_eq!(serde_json::to_value(found(166.0)).unwrap()["gap"], 0.5);
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl Outcome {
             (None, _) => size(),
             (Some(status), _) if !status.is_answer() => String::new(),
             _ if let Some(summary) = self.judged_summary() => summary,
-            (_, Some(value)) => format!("{} = {}", text::one_line(&self.target_name(), 60), text::number(value)),
+            (_, Some(value)) => format!("{} = {}", text::one_line(&self.target_name(), 60), self.spell_target(value)),
             (_, None) => "every constraint is met".into(),
         }
     }
@@ -93,6 +93,10 @@ impl Outcome {
     /// The label, or for want of one the cell.
     pub(super) fn name(&self, name: &Named) -> String {
         if name.label.trim().is_empty() { self.place(name).into() } else { name.label.clone() }
+    }
+
+    fn spell_target(&self, value: f64) -> String {
+        self.target.as_ref().map_or_else(|| text::number(value), |target| target.name.spell_number(value))
     }
 
     pub(super) fn target_name(&self) -> String {

@@ -13,8 +13,7 @@ use crate::workbook::{Value, Workbook};
 const MOST_QUOTED: usize = 3;
 
 fn bare(workbook: &Workbook, sheet: u32, source: Source, target: Option<&crate::model::Target>) -> Outcome {
-    let name =
-        |target: &crate::model::Target| Named { cell: workbook.address(target.cell), label: target.label.clone() };
+    let name = |target: &crate::model::Target| Named::new(workbook, Some(target.cell), &target.label);
     Outcome {
         sheet: workbook.sheet(sheet).name.clone(),
         source,

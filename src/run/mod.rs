@@ -1,5 +1,6 @@
 //! The library's face: open a workbook, check or solve its models, save the solved copy.
 
+mod balancing;
 mod describe;
 mod error;
 mod explain;
@@ -9,6 +10,7 @@ mod refresh;
 mod requests;
 mod samples;
 mod spills;
+mod start;
 mod timing;
 mod tuning;
 

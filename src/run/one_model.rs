@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::requests::Requests;
-use super::{describe, explain, timing, tuning};
-use crate::formula::{Clock, Contents, Formulas};
+use super::{balancing, describe, explain, start, timing, tuning};
+use crate::formula::{Clock, Contents, Formulas, GRACE};
 use crate::model::{Model, ModelError};
 use crate::options::{Options, Progress};
 use crate::outcome::{Answer, Outcome, Status};
@@ -17,6 +17,8 @@ pub struct Answered<'a> {
     case: Case<'a>,
     solution: Solution,
     answer: Answer,
+    /// The inputs that were changed for balance.
+    patch: Contents,
 }
 
 pub fn check(
@@ -30,6 +32,7 @@ pub fn check(
         .map_err(|obstacle| explain::refusal(&case, obstacle))?;
     let mut outcome = describe::checked(&case);
     outcome.method = Some(plan.method);
+    balancing::announce(&case, &mut outcome);
     outcome.warnings.extend(timing::fewer_trials(&case));
     outcome.notes.extend(plan.obstacle.map(|obstacle| explain::no_proof(&case, obstacle)));
     Ok(outcome)
@@ -59,14 +62,28 @@ pub fn solve<'a>(
         let cell = formulas.workbook.address(*cell);
         outcome.warnings.push(format!("{cell} is marked (trade off), but there is no goal to trade it against."));
     }
+    let preparing = began.elapsed();
+    let patch = balancing::find_patch(&case, began, &mut outcome)?;
+    let case = if patch.is_empty() {
+        case
+    } else {
+        let patched = contents.clone().into_iter().chain(patch.clone()).collect();
+        Case::under(formulas, model, patched, options, watch, &clock.next_step())?
+    };
     let on_progress = |progress: solve::Progress| {
         let best = progress.best.filter(|_| case.sense() != 0.0).map(|best| best * case.sense());
-        let progress =
-            Progress { sheet: &outcome.sheet, best, evaluations: progress.evaluations, elapsed: began.elapsed() };
+        let progress = Progress {
+            sheet: &outcome.sheet,
+            best,
+            patch_size: None,
+            evaluations: progress.evaluations,
+            elapsed: began.elapsed(),
+        };
         options.on_progress.iter().for_each(|handler| handler(&progress));
     };
-    let control =
-        Control { on_progress: &on_progress, ..case.control().within(timing::for_solving(&case, began.elapsed())) };
+    let control = Control { on_progress: &on_progress, ..case.control().within(timing::for_solving(&case, preparing)) };
+    // A patch needs its player's answer, even if the search for it used up the time.
+    let control = if !patch.is_empty() && control.time_left() < GRACE { control.with_grace() } else { control };
     let first_share = case.share_of(0, &control);
     let first = solve::solve(&case.problem, options.method, &first_share)
         .map_err(|obstacle| explain::refusal(&case, obstacle))?;
@@ -76,6 +93,7 @@ pub fn solve<'a>(
     let verdict = judge_both_ways(&case, &mut ranked, &mut outcome)?;
     describe::add_verdict(&case, &verdict, &mut outcome);
     add_reasons(&case, &ranked, &verdict, &mut outcome);
+    start::doubt_if_worse(&case, &mut outcome);
     let solution = ranked.solution;
     outcome.notes.extend(timing::cut(&case, "the search for the smallest conflict"));
     if was_cut_short {
@@ -115,7 +133,7 @@ pub fn solve<'a>(
         *clock = Clock::start(options);
     }
     outcome.seconds = began.elapsed().as_secs_f64();
-    Ok((outcome, answer.map(|answer| Answered { case, solution, answer })))
+    Ok((outcome, answer.map(|answer| Answered { case, solution, answer, patch })))
 }
 
 /// The verdict on a solution, whose point is first moved off the sixteenth digit if it can be.
@@ -168,7 +186,8 @@ fn add_balance(case: &Case, solution: &Solution, plain: Option<&Answer>, outcome
 
 impl Answered<'_> {
     pub fn contents(&self) -> impl Iterator<Item = (CellId, Value)> {
-        self.case.model.decisions.iter().map(|decision| decision.cell).zip(self.answer.decisions.iter().cloned())
+        let cells = self.case.model.decisions.iter().map(|decision| decision.cell);
+        cells.zip(self.answer.decisions.iter().cloned()).chain(self.patch.clone())
     }
 
     /// Saved Solver models may read, or share, the decisions of a later one. The report must tell what the copy holds.

@@ -22,7 +22,7 @@ impl Requests {
             return Ok(requests);
         };
         let labels = Labels::new(formulas, &found.contents);
-        let named = |cell| Named { cell: workbook.address(cell), label: labels.shown(cell) };
+        let named = |cell| Named::new(workbook, Some(cell), &labels.shown(cell));
         if let Some(text) = &options.tradeoff {
             let [cell] = locate(formulas, first.sheet, text)?[..] else {
                 return Err(ModelError(format!("--tradeoff {text} names several cells. Name one.")));
@@ -71,7 +71,7 @@ impl Requests {
     pub fn tradeoff(&self, formulas: &Formulas, model: &Model) -> Option<(CellId, Named, Goal)> {
         let marked = || {
             let (cell, label) = model.tuning.asked.tradeoff.clone()?;
-            Some((cell, Named { cell: formulas.workbook.address(cell), label }, goal_of(formulas.workbook, cell)))
+            Some((cell, Named::new(formulas.workbook, Some(cell), &label), goal_of(formulas.workbook, cell)))
         };
         let (cell, named, own_goal) = self.tradeoff.clone().or_else(marked)?;
         let opposite = match model.goal {

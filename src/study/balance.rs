@@ -44,6 +44,7 @@ pub fn balance(case: &Case, plain: &Solution, answers: &[&Answer]) -> Vec<Balanc
             let is_unused = plain.feasible().is_some_and(|best| !takes(&coding.value(best.point[index])));
             rows.push(Balance {
                 choice: case.named(Some(decision.cell), &label),
+                is_optional: is_optional(&case.domains[index]),
                 taken: answers.iter().filter(|answer| takes(&answer.decisions[index])).count(),
                 of: answers.len(),
                 forcing: is_unused.then(|| forcing(case, plain, index, choice, &mut budget)).flatten(),
@@ -51,6 +52,15 @@ pub fn balance(case: &Case, plain: &Solution, answers: &[&Answer]) -> Vec<Balanc
         }
     }
     rows
+}
+
+fn is_optional(domain: &Domain) -> bool {
+    match domain {
+        // One that may be negative is a setting, at which 0 is nothing special.
+        Domain::Numbers { low, high, .. } => *low == 0.0 && *high > 0.0,
+        Domain::Binary { .. } => true,
+        Domain::List(options) => options.len() > 1,
+    }
 }
 
 fn forcing(case: &Case, plain: &Solution, index: usize, choice: Choice, budget: &mut SideBudget) -> Option<Forcing> {

@@ -89,7 +89,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn named(&self, cell: Option<CellId>, label: &str) -> Named {
-        Named { cell: cell.map(|cell| self.formulas.workbook.address(cell)).unwrap_or_default(), label: label.into() }
+        Named::new(self.formulas.workbook, cell, label)
     }
 
     /// Starts the clock for one solve.

@@ -6,6 +6,7 @@ mod case;
 mod conflict;
 mod flip;
 mod ranks;
+mod rebalance;
 mod sixteenth_digit;
 mod sweep;
 #[cfg(test)]
@@ -19,6 +20,7 @@ pub use case::{Case, SideBudget, Verdict};
 pub use conflict::{Conflict, Fix, conflict};
 pub use flip::flips;
 pub use ranks::Ranked;
+pub use rebalance::{Searched, has_choices, rebalance};
 pub use sixteenth_digit::agree;
 pub use sweep::sweep;
 pub use tradeoff::tradeoff;

@@ -35,7 +35,6 @@ pub struct Workbook {
     /// Whether Google Sheets exported it, so that its formulas mean what they do there.
     pub from_sheets: bool,
     /// Whether formulas are recalculated only on request, so that saved values may be out of date.
-    #[allow(dead_code)]
     pub manual_calculation: bool,
     /// Whether each number is stored as its format rounds it.
     pub precision_as_displayed: bool,

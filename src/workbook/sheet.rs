@@ -13,7 +13,6 @@ pub struct Sheet {
     /// Where cells, empty ones too, have a number format other than General. Sorted row by row.
     pub number_styles: Vec<StyleRun>,
     /// The last row that the file lists, even if it has no cells. Sheets cuts open ranges there.
-    #[allow(dead_code)]
     pub last_row: u32,
     pub merges: Vec<Area>,
     pub validations: Vec<Validation>,

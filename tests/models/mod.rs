@@ -1,5 +1,6 @@
 //! The workbook convention from file to answer. The rules themselves are tested one by one in `src/model/tests`.
 
+mod balance;
 mod clock;
 mod tuning;
 

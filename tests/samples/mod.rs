@@ -1,6 +1,7 @@
 //! Holds the command's answer for each sample workbook to one found by a method that shares no code with it.
 
 mod army;
+mod balance;
 mod blank;
 mod colony;
 mod committed;

@@ -15,7 +15,7 @@ pub fn doubts(subject: &Subject) -> Vec<Doubt> {
     }
     let is_cut = |cell: CellId, area: &Area| {
         let sheet = workbook.sheet(cell.sheet);
-        let last_row = sheet.cells.last().map_or(0, |last| last.row);
+        let last_row = sheet.cells.last().map_or(0, |last| last.row).max(sheet.last_row);
         let ends_there = area.sheet != cell.sheet && area.bottom == last_row && area.top < last_row;
         let next_row = Area { top: area.bottom + 1, bottom: area.bottom + 1, ..*area };
         ends_there && workbook.cells_in(next_row).any(|(id, _)| is_filled(workbook, id))

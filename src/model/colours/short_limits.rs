@@ -18,10 +18,13 @@ pub struct ShortLimit {
 /// Reads `<= 41`, `= 3`, `at most 41 kg` or `<= Budget`.
 pub fn short_limit(text: &str) -> Option<ShortLimit> {
     const LONGEST: usize = 60;
+    // Of `at most 5`, `5 max` and their like. Most texts are spared the grammar.
+    const INITIALS: [char; 8] = ['a', 'A', 'm', 'M', 'n', 'N', 'u', 'U'];
+    const FINALS: [char; 7] = ['x', 'X', 'm', 't', 's', 'r', 'e'];
     let text = text.trim_start_matches([' ', '\'']);
     let is_mark = |c: char| c == '!' || words::sign(c.encode_utf8(&mut [0; 4])).is_some();
     let (marks, rest) = text.split_at(text.find(|c| !is_mark(c))?);
-    let may_be_words = text.starts_with(['a', 'A', 'm', 'M', 'n', 'N', 'u', 'U']) && text.contains(char::is_numeric);
+    let may_be_words = text.contains(char::is_numeric) && (text.starts_with(INITIALS) || text.ends_with(FINALS));
     if text.len() > LONGEST || (marks.is_empty() && !may_be_words) {
         return None;
     }

@@ -13,7 +13,7 @@ use crate::model::headings::Bond;
 use crate::model::labels::Label;
 use crate::model::reading::{Draft, Reading};
 use crate::model::words::{self, Amount, DomainWords, End, Fractions};
-use crate::model::{Allowed, Condition, Constraint, Decision, Side, Sign};
+use crate::model::{Allowed, Condition, Constraint, Decision, ModelError, Side, Sign};
 use crate::workbook::{Area, CellId, ValidationKind, Value};
 
 impl Allowed {
@@ -55,6 +55,14 @@ impl Allowed {
             let reach = number(within).unwrap_or(0.0).abs() * if is_share { present.abs() } else { 1.0 };
             self.keep_near(present, reach, words.any_sign);
         }
+    }
+
+    /// For an input: takes on the limits and the list of its Data Validation.
+    pub(in crate::model) fn obey(&mut self, reading: &Reading, validations: &Validations) -> Result<(), ModelError> {
+        if validations.kind(self.cell) == Some(ValidationKind::Whole) {
+            self.fractions = Some(Fractions::Forbidden);
+        }
+        validations.apply(reading, self, &|_| false).map(drop)
     }
 
     /// Steps then count from the present value.
@@ -170,7 +178,13 @@ fn implied_fractions(label: &Label, words: &DomainWords) -> Option<Fractions> {
     let left = label.left.iter().filter(|left| left.bond != Bond::Remote || label.above.is_none());
     let mut headings = left.chain(label.heading()).flat_map(|side| side.own_texts());
     let counts = headings.any(words::counts_things) || name.as_deref().is_some_and(words::counts_things);
-    counts.then_some(Fractions::Forbidden)
+    if counts {
+        return Some(Fractions::Forbidden);
+    }
+    let names_percentage = |text: &str| text.contains('%') || text.to_lowercase().contains("percent");
+    let is_percentage = label.shows_percentage()
+        || label.heading().or(label.left.as_ref()).is_some_and(|side| side.own_texts().any(names_percentage));
+    (is_percentage && !words.all_different && words.within.is_none()).then_some(Fractions::Allowed)
 }
 
 /// A heading makes a group. So does a text that is repeated beside each member.

@@ -111,7 +111,7 @@ fn on_the_left<'a>(label: &Label, left: &Heading<'a>) -> Vec<Source<'a>> {
     };
     let nearest = Source { text: left.text, place: left.area.first(), role, is_nearest: true };
     let outer = left.outer.iter().map(|outer| {
-        let role = if outer.spans || left.is_hint() { role } else { Role::Beyond };
+        let role = if outer.spans || left.is_hint { role } else { Role::Beyond };
         Source { text: outer.text, place: outer.area.first(), role, is_nearest: false }
     });
     [nearest].into_iter().chain(outer).collect()
@@ -134,7 +134,7 @@ fn overhead<'a>(workbook: &Workbook, label: &Label, heading: &Heading<'a>) -> Ve
     let outer = heading.outer.iter().map(|outer| Source {
         text: outer.text,
         place: outer.area.first(),
-        role: role(outer.area, !heading.is_hint()),
+        role: role(outer.area, !heading.is_hint),
         is_nearest: false,
     });
     [nearest].into_iter().chain(outer).collect()

@@ -26,6 +26,9 @@ pub struct Flags {
     pub ignores_fills: bool,
     pub rules: Vec<Constraint>,
     pub locked: CellSet,
+    /// From `--balance` and `--tune`.
+    pub margin: Option<f64>,
+    pub tuned: Vec<(CellId, DomainWords)>,
     /// The input and the values of each `--sweep`.
     pub sweeps: Vec<(CellId, Vec<Value>)>,
     /// The cells of `--goal`, and the words for each.
@@ -145,6 +148,7 @@ impl Flags {
         for flag in Flag::each("rule", &options.rule) {
             flags.rules.extend(rules::read(reading, home, &flag)?);
         }
+        flags.add_balancing(formulas, options, home)?;
         let locked = Flag::each("lock", &options.lock)
             .map(|flag| locate_from(formulas, home, flag.text, Wanted::Values).map_err(|error| flag.error(error)));
         flags.locked = CellSet::new(locked.collect::<Result<Vec<_>, _>>()?.concat());
@@ -161,6 +165,21 @@ impl Flags {
         }
         flags.add_tuning(formulas, options, home)?;
         Ok(flags)
+    }
+
+    fn add_balancing(&mut self, formulas: &Formulas, options: &Options, home: &Home) -> Result<(), ModelError> {
+        if options.balance.is_some_and(|margin| !(0.0..f64::INFINITY).contains(&margin)) {
+            return Err(ModelError("--balance needs a margin of 0 or more, such as 3%.".into()));
+        }
+        self.margin = options.balance;
+        for flag in Flag::each("tune", &options.tune) {
+            let (place, domain) = flag.halves();
+            let words = domain.and_then(|domain| DomainWords::of_items(domain).ok()).filter(DomainWords::has_range);
+            let words = words.ok_or_else(|| flag.error("write it like E12:E13=5-25,whole or C7:C13=±30%"))?;
+            let cells = flag.inputs(formulas, home, place)?;
+            self.tuned.extend(cells.into_iter().map(|cell| (cell, words.clone())));
+        }
+        Ok(())
     }
 
     fn add_decide(&mut self, formulas: &Formulas, home: &Home, flag: &Flag) -> Result<(), ModelError> {

@@ -131,7 +131,7 @@ impl Builder<'_, '_> {
         let mut groups = FxHashMap::<CellId, Vec<CellId>>::default();
         for decision in &mut self.draft.decisions {
             let Some((_, words)) = self.flags.domain_of(decision.cell) else { continue };
-            decision.allowed.restate(words);
+            decision.allowed.restate_in(self.reading, words);
             if words.all_different {
                 groups.entry(self.flags.first_of(decision.cell)).or_default().push(decision.cell);
             }

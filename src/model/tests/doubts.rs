@@ -231,6 +231,14 @@ fn rows_are_named_by_the_first_column_and_told_apart_by_later_ones() {
 }
 
 #[test]
+fn a_tables_last_entry_heads_nothing_below_it() {
+    let deck = book(
+        "Card | Colour | N ;; Imp | Red | y:0 ;; Elf | Red | y:0 ;; Orc | Blue | y:0 ;; ;; Most power | o:=SUM(C2:C4)",
+    );
+    assert_eq!(deck.model().target.unwrap().label, "Most power");
+}
+
+#[test]
 fn many_doubts_of_one_kind_share_the_last() {
     let rows: Vec<_> = (1..=40).map(|row| format!("Item (+{row} HP) | y:0")).collect();
     let doubts = book(&format!("{} ;; Most | o:=SUM(B1:B40)", rows.join(";;"))).doubts();

@@ -7,5 +7,6 @@ mod doubts;
 mod flags;
 mod kit;
 mod labels;
+mod mangling;
 mod remarks;
 mod saved;

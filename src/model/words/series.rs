@@ -110,8 +110,8 @@ fn numbers(list: &str) -> Listing {
     for piece in list.split(';').flat_map(|piece| piece.split(", ")).filter(|piece| !piece.trim().is_empty()) {
         // Where something else parts the values, a bare comma is inside a number.
         let whole = stretch(piece).filter(|(first, last, ..)| has_semicolons || has_spaces || first != last);
-        let has_padding = piece.split(',').skip(1).any(|part| part.starts_with("00"));
-        let is_unsure = if whole.is_some() { without_thousands(piece).contains(',') } else { has_padding };
+        let is_unsure =
+            if whole.is_some() { without_thousands(piece).contains(',') } else { may_have_thousands(piece) };
         if is_unsure && !has_semicolons {
             caveat = Some(Caveat::TwoReadings);
         }
@@ -130,6 +130,14 @@ fn numbers(list: &str) -> Listing {
         }
     }
     if values.len() > 1 { Listing::Values(values, caveat) } else { Listing::Unread }
+}
+
+/// Whether `1,000,2,000` or `1,500,2,500` may be fewer numbers than it seems: it is no list in order.
+fn may_have_thousands(piece: &str) -> bool {
+    let numbers: Vec<f64> = piece.split(',').filter_map(number).collect();
+    let is_ordered = numbers.is_sorted() || numbers.iter().rev().is_sorted();
+    let has_padding = piece.split(',').skip(1).any(|part| part.starts_with("00"));
+    has_padding || (!is_ordered && piece.split(',').skip(1).step_by(2).all(|part| part.len() == 3))
 }
 
 /// The ends and step of a range, or of one number, and any caveat.

@@ -90,7 +90,12 @@ impl Group {
 
     /// Whether it is about an input that a patch may change.
     pub fn tunes(&self) -> bool {
-        self.items.iter().any(|item| Cursor::new(&fold(&item.text)).eat(&["tune"]))
+        self.items.iter().any(|item| {
+            let folded = fold(&item.text);
+            let mut cursor = Cursor::new(&folded);
+            // "Tune the engine" is prose.
+            cursor.eat(&["tune"]) && (item.phrase.is_some() || cursor.rest().contains(char::is_numeric))
+        })
     }
 }
 
@@ -139,13 +144,13 @@ fn brackets(text: &str) -> Vec<(Range<usize>, &str)> {
     for (at, character) in text.char_indices() {
         let next = at + character.len_utf8();
         match (fold_char(character), depth) {
-            ('(' | '[', 0) => (depth, start, inside) = (1, at, next),
-            ('(' | '[', _) => depth += 1,
-            (')' | ']', 1) => {
+            ('(' | '[' | '{', 0) => (depth, start, inside) = (1, at, next),
+            ('(' | '[' | '{', _) => depth += 1,
+            (')' | ']' | '}', 1) => {
                 found.push((start..next, &text[inside..at]));
                 depth = 0;
             }
-            (')' | ']', 2..) => depth -= 1,
+            (')' | ']' | '}', 2..) => depth -= 1,
             _ => {}
         }
     }

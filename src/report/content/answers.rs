@@ -21,12 +21,7 @@ pub enum Baseline {
 /// A name for each decision that no other has.
 pub fn names(telling: Telling) -> Vec<String> {
     let outcome = telling.outcome;
-    let mut names: Vec<String> = outcome.decisions.iter().map(|decision| outcome.name(&decision.name)).collect();
-    // Of "Rockets / Count" and "Laser / Count", the first words say it all.
-    let ending = names.first().and_then(|name| name.rfind(" / ").map(|start| name[start..].to_owned()));
-    if let Some(ending) = ending.filter(|ending| names.len() > 1 && names.iter().all(|name| name.ends_with(ending))) {
-        names.iter_mut().for_each(|name| name.truncate(name.len() - ending.len()));
-    }
+    let mut names = shortened(outcome.decisions.iter().map(|decision| outcome.name(&decision.name)).collect());
     let mut uses = HashMap::new();
     names.iter().for_each(|name| *uses.entry(name.clone()).or_insert(0) += 1);
     for (name, decision) in names.iter_mut().zip(&outcome.decisions) {
@@ -37,8 +32,17 @@ pub fn names(telling: Telling) -> Vec<String> {
     names
 }
 
+/// Of "Rockets / Count" and "Laser / Count", the first words say it all.
+pub fn shortened(mut names: Vec<String>) -> Vec<String> {
+    let ending = names.first().and_then(|name| name.rfind(" / ").map(|start| name[start..].to_owned()));
+    if let Some(ending) = ending.filter(|ending| names.len() > 1 && names.iter().all(|name| name.ends_with(ending))) {
+        names.iter_mut().for_each(|name| name.truncate(name.len() - ending.len()));
+    }
+    names
+}
+
 /// Whether they would look different.
-fn differ(a: Option<&Value>, b: Option<&Value>) -> bool {
+pub fn differ(a: Option<&Value>, b: Option<&Value>) -> bool {
     match (a, b) {
         (Some(Value::Number(a)), Some(Value::Number(b))) => a != b && text::number(*a) != text::number(*b),
         _ => a != b,
@@ -47,9 +51,11 @@ fn differ(a: Option<&Value>, b: Option<&Value>) -> bool {
 
 /// `Rockets 3 → 4; Laser 1 → 0`.
 pub fn changes(telling: Telling, names: &[String], from: &[Value], to: &[Value]) -> String {
-    let changed = names.iter().zip(from.iter().zip(to)).filter(|(_, (from, to))| differ(Some(from), Some(to)));
-    let told = changed
-        .map(|(name, (from, to))| format!("{}: {} → {}", text::one_line(name, 40), text::value(from), text::value(to)));
+    let cells = names.iter().zip(telling.outcome.decisions.iter().map(|decision| &decision.name));
+    let changed = cells.zip(from.iter().zip(to)).filter(|(_, (from, to))| differ(Some(from), Some(to)));
+    let told = changed.map(|((name, cell), (from, to))| {
+        format!("{}: {} → {}", text::one_line(name, 40), cell.spell(from), cell.spell(to))
+    });
     text::listed(told, telling.either(3, 8), "; ")
 }
 
@@ -77,7 +83,11 @@ pub fn with_decisions(
         let value = |&decision: &usize| {
             let own = answer.and_then(|answer| answer.decisions.get(decision));
             let changed = own.is_some() && differ(own, compared.decisions.get(decision));
-            Entry::from(own).toned(if changed { Tone::Strong } else { Tone::Plain })
+            Entry::from(own).formatted_as(&telling.outcome.decisions[decision].name).toned(if changed {
+                Tone::Strong
+            } else {
+                Tone::Plain
+            })
         };
         if as_columns {
             row.extend(shown.iter().map(value));

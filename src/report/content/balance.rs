@@ -21,6 +21,8 @@ fn frequency(choice: &Balance) -> (&'static str, Tone) {
 
 pub fn block(telling: Telling) -> Option<Block> {
     let mut choices: Vec<&Balance> = telling.outcome.studies.balance.iter().flatten().collect();
+    // The costs of a game that is being balanced say the same, and more.
+    choices.retain(|choice| choice.is_optional && telling.outcome.studies.rebalance.is_none());
     choices.sort_by_key(|choice| Reverse(choice.taken));
     let answers = choices.first().map(|choice| choice.of).filter(|&answers| answers > 0)?;
     if telling.medium == Medium::Terminal {

@@ -1,14 +1,18 @@
 //! The constraints: how much of each is used, which wishes are broken, and what a looser limit is worth.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::{Medium, Telling, columns};
+use super::{Medium, Telling, columns, list, tables};
 use crate::model::Sign;
 use crate::outcome::{Constraint, Status, Worth};
-use crate::report::block::{Axis, Column, Entry, Picture, Table, Tone};
-use crate::report::text;
+use crate::report::block::{Axis, Block, Column, Entry, Picture, Table, Tone};
+use crate::report::{text, words};
 
 const MOST_BARS: usize = 20;
+/// Of the rules without numbers that hold. If there are more, they are only counted.
+const MOST_PLAIN_RULES: usize = 3;
+/// Likewise of the limits with room to spare that stand in one row or column, and of those that are worth nothing.
+const MOST_ALIKE: usize = 8;
 
 /// A comparison of numbers, turned so that the limit is on the right.
 #[derive(Clone, Copy)]
@@ -110,7 +114,48 @@ fn comparison_columns() -> [Column; 3] {
     [Column::figure("Value"), Column::words("Must be"), Column::figure("Limit")]
 }
 
-pub fn usage(telling: Telling) -> Option<Table> {
+/// The constraints that have something to tell, and a count of those that simply hold.
+pub fn block(telling: Telling) -> Option<Block> {
+    let (held, told) = set_apart(telling);
+    let rules = words::counted(held, "rule");
+    match tables([usage(telling, &told)]).next() {
+        Some(Block::Table(mut table)) => {
+            table.footnotes.extend((held > 0).then(|| format!("Another {rules} hold; --json lists all.")));
+            Some(Block::Table(table))
+        }
+        _ if held > 0 => list("Constraints", Tone::Plain, &[format!("All {rules} hold.")], 1),
+        _ => None,
+    }
+}
+
+/// How many simply hold, among many like them, and the others.
+fn set_apart<'a>(telling: Telling<'a>) -> (usize, Vec<&'a Constraint>) {
+    let all = &telling.outcome.constraints;
+    let simply_holds = |constraint: &Constraint| {
+        let is_met = Standing::of(constraint, &HashSet::new()) == Standing::Met;
+        is_met && constraint.penalty.is_none() && !telling.is_check()
+    };
+    // Each family that it is in, and how many of those may be shown.
+    let families = |constraint: &'a Constraint| {
+        let (sheet, cell) = constraint.name.cell.rsplit_once('!').unwrap_or_default();
+        let (column, row) = cell.split_at(cell.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+        match constraint.sign {
+            Some(sign) => vec![((sheet, column, sign.text()), MOST_ALIKE), ((sheet, row, sign.text()), MOST_ALIKE)],
+            None => vec![(("", "", ""), MOST_PLAIN_RULES)],
+        }
+    };
+    let mut sizes = HashMap::<_, usize>::new();
+    for (family, _) in all.iter().filter(|constraint| simply_holds(constraint)).flat_map(families) {
+        *sizes.entry(family).or_default() += 1;
+    }
+    let is_counted = |constraint: &&'a Constraint| {
+        simply_holds(constraint) && families(constraint).iter().any(|(family, most)| sizes[family] > *most)
+    };
+    let (held, told): (Vec<_>, Vec<_>) = all.iter().partition(is_counted);
+    (held.len(), told)
+}
+
+fn usage(telling: Telling, constraints: &[&Constraint]) -> Table {
     let outcome = telling.outcome;
     let conflict = outcome.conflict.iter().filter(|_| outcome.status != Some(Status::Unbounded)).collect();
     let standing = |constraint: &Constraint| Standing::of(constraint, &conflict);
@@ -118,7 +163,7 @@ pub fn usage(telling: Telling) -> Option<Table> {
     let says_something = |constraint: &&Constraint| {
         telling.medium == Medium::Sheet || telling.is_check() || standing(constraint) != Standing::Unknown
     };
-    let all = || outcome.constraints.iter().filter(says_something);
+    let all = || constraints.iter().copied().filter(says_something);
     let mut shown = telling.chosen(all(), |constraint| if telling.is_check() { 0 } else { standing(constraint) as u8 });
     let bars = shown.iter().filter(|constraint| share(constraint).is_some()).count();
     let has_chart = telling.medium == Medium::Sheet && (2..=MOST_BARS).contains(&bars);
@@ -151,18 +196,27 @@ pub fn usage(telling: Telling) -> Option<Table> {
         ];
         let [value, sign, limit] = comparison(constraint);
         let value = if telling.is_check() { Entry::default() } else { value };
-        table.rows.push(telling.row(&constraint.name, [value, sign, limit].into_iter().chain(rest)));
+        table.rows.push(telling.row_in_format(&constraint.name, [value, sign, limit].into_iter().chain(rest)));
     }
     table.note_cut(all().count(), "constraints");
     table.picture = has_chart.then_some(Picture::Bars(bars));
-    Some(table)
+    table
 }
 
-/// How far the limit moves, and how far the target then does.
-fn movement(worth: Worth) -> (f64, Option<f64>) {
-    match worth {
-        Worth::ShadowPrice { price, .. } => (1.0, Some(price)),
-        Worth::Resolved { step, change } => (step, change),
+/// How far the limit moves, and how far the target then does. Where a unit dwarfs the limit, a rate is told for a
+/// smaller step, and the result of a whole unit is not told at all.
+fn movement(constraint: &Constraint) -> Option<(f64, Option<f64>)> {
+    let limit = Reading::of(constraint).map_or(0.0, |reading| reading.limit.abs());
+    let is_percentage = constraint.name.format.as_ref().is_some_and(|format| format.code.contains('%'));
+    let is_dwarfed = is_percentage || (limit > 0.0 && limit < 1.0);
+    match constraint.worth? {
+        Worth::ShadowPrice { price, .. } if is_dwarfed => {
+            let step = if limit > 0.0 { 10f64.powf(limit.log10().floor() - 1.0).min(0.01) } else { 0.01 };
+            Some((step, Some(price * step)))
+        }
+        Worth::ShadowPrice { price, .. } => Some((1.0, Some(price))),
+        Worth::Resolved { .. } if is_dwarfed => None,
+        Worth::Resolved { step, change } => Some((step, change)),
     }
 }
 
@@ -171,9 +225,13 @@ fn remark(constraint: &Constraint) -> Option<String> {
     if let Some(penalty) = constraint.penalty {
         return Some(format!("penalty {}", text::number(penalty)));
     }
-    let (step, change) = movement(constraint.worth?);
+    let (step, change) = movement(constraint)?;
     let change = change.filter(|&change| change != 0.0)?;
-    Some(format!("limit {} gives target {}", text::signed(step), text::signed(change)))
+    Some(format!(
+        "limit {} gives target {}",
+        Entry::change(step).formatted_as(&constraint.name).text(),
+        text::signed(change)
+    ))
 }
 
 pub fn broken_wishes(telling: Telling) -> Option<Table> {
@@ -195,7 +253,7 @@ pub fn broken_wishes(telling: Telling) -> Option<Table> {
 }
 
 pub fn worth(telling: Telling) -> Option<Table> {
-    let known = || telling.outcome.constraints.iter().filter(|constraint| constraint.worth.is_some());
+    let known = || telling.outcome.constraints.iter().filter(|constraint| movement(constraint).is_some());
     let caption = match known().next()?.worth? {
         Worth::ShadowPrice { .. } => {
             "These are shadow prices: each rate holds while that limit alone moves within its range."
@@ -204,20 +262,26 @@ pub fn worth(telling: Telling) -> Option<Table> {
     };
     let rest = ["Limit", "If it moves by", "The target moves by", "Range from", "Range to"].map(Column::figure);
     let mut table = Table::new("What one more unit is worth", caption, columns("Constraint", rest));
-    let is_worthless = |constraint: &Constraint| constraint.worth.is_some_and(|worth| movement(worth).1 == Some(0.0));
-    for constraint in telling.chosen(known(), |constraint| u8::from(is_worthless(constraint))) {
-        let (step, change) = movement(constraint.worth?);
+    let is_worthless = |constraint: &Constraint| movement(constraint).is_some_and(|(_, change)| change == Some(0.0));
+    let worthless = known().filter(|constraint| is_worthless(constraint)).count();
+    if worthless > MOST_ALIKE {
+        table.footnotes.push(format!("Loosening any of the other {worthless} limits gains nothing."));
+    }
+    let told = || known().filter(|constraint| worthless <= MOST_ALIKE || !is_worthless(constraint));
+    for constraint in telling.chosen(told(), |constraint| u8::from(is_worthless(constraint))) {
+        let (step, change) = movement(constraint)?;
+        let own = |entry: Entry| entry.formatted_as(&constraint.name);
         let range = if let Some(Worth::ShadowPrice { valid, .. }) = constraint.worth { valid } else { None };
         let tone = if is_worthless(constraint) { Tone::Quiet } else { Tone::Strong };
         let entries = [
-            Reading::of(constraint).map(|reading| reading.limit).into(),
-            Entry::change(step),
+            own(Reading::of(constraint).map(|reading| reading.limit).into()),
+            own(Entry::change(step)),
             change.map_or(Entry::from("no answer").toned(Tone::Quiet), |change| Entry::change(change).toned(tone)),
-            range.map(|range| range.low).into(),
-            range.map(|range| range.high).into(),
+            own(range.map(|range| range.low).into()),
+            own(range.map(|range| range.high).into()),
         ];
         table.rows.push(telling.row(&constraint.name, entries));
     }
-    table.note_cut(known().count(), "constraints");
+    table.note_cut(told().count(), "constraints");
     Some(table)
 }

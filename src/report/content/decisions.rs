@@ -1,6 +1,8 @@
 //! The decisions: their values, and how firm those are in a linear program.
 
+use super::answers::differ;
 use super::{Telling, columns};
+use crate::graph::op;
 use crate::outcome::{Decision, Status};
 use crate::report::block::{Column, Entry, Table, Tone};
 use crate::workbook::Value;
@@ -11,28 +13,48 @@ pub fn values(telling: Telling) -> Option<Table> {
     let caption =
         if answered || telling.is_check() { "" } else { "There is no answer, so these cells are as they were." };
     let before = if answered { "Before" } else { "Now" };
-    let rest = [Column::figure("Answer"), Column::figure(before), Column::words(""), Column::prose("May be")];
+    let rest = [
+        Column::figure("Answer"),
+        Column::figure(before),
+        Column::figure("Change"),
+        Column::words(""),
+        Column::prose("May be"),
+    ];
     let mut table = Table::new("Decisions", caption, columns("Decision", rest));
     let shown = telling.chosen(&outcome.decisions, rank);
     for decision in &shown {
         let runs_away = outcome.conflict.contains(&decision.name.cell) && outcome.status == Some(Status::Unbounded);
+        let change = match (&decision.before, &decision.value) {
+            _ if !is_changed(decision) => Entry::default(),
+            (Value::Number(before), Some(Value::Number(after))) => Entry::change(op::subtract(*after, *before)),
+            (Value::Blank, Some(Value::Number(after))) => Entry::change(*after),
+            _ => "changed".into(),
+        };
         let entries = [
-            Entry::from(decision.value.as_ref()).toned(Tone::Strong),
+            Entry::from(decision.value.as_ref()).toned(if is_changed(decision) { Tone::Strong } else { Tone::Quiet }),
             Entry::from(&decision.before).toned(Tone::Quiet),
+            change,
             Entry::from(runs_away.then_some("runs away")).toned(Tone::Bad),
             decision.domain.as_str().into(),
         ];
-        table.rows.push(telling.row(&decision.name, entries));
+        table.rows.push(telling.row_in_format(&decision.name, entries));
     }
-    let things =
-        if shown.iter().any(|decision| rank(decision) == 0) { "decisions, those in use first," } else { "decisions" };
+    let things = if answered { "decisions, those changed or in use first," } else { "decisions" };
     table.note_cut(outcome.decisions.len(), things);
     Some(table)
 }
 
-/// In a long list most are 0, and say little.
+fn is_changed(decision: &Decision) -> bool {
+    match (&decision.before, &decision.value) {
+        (_, None) | (Value::Blank, Some(Value::Number(0.0))) => false,
+        (before, Some(after)) => differ(Some(before), Some(after)),
+    }
+}
+
+/// In a long list most stay 0, and say little.
 fn rank(decision: &Decision) -> u8 {
-    u8::from(matches!(decision.value, None | Some(Value::Number(0.0) | Value::Bool(false))))
+    let is_unused = matches!(decision.value, None | Some(Value::Number(0.0) | Value::Bool(false)));
+    2 * u8::from(!is_changed(decision)) + u8::from(is_unused)
 }
 
 pub fn sensitivity(telling: Telling) -> Option<Table> {
@@ -45,7 +67,7 @@ pub fn sensitivity(telling: Telling) -> Option<Table> {
     for decision in telling.chosen(known(), rank) {
         let (worth, range) = decision.coefficient.unzip();
         let entries = [
-            decision.value.as_ref().into(),
+            Entry::from(decision.value.as_ref()).formatted_as(&decision.name),
             decision.reduced_cost.map(Entry::change).into(),
             worth.into(),
             range.map(|range| range.low).into(),

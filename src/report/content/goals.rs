@@ -88,9 +88,10 @@ pub fn near(telling: Telling) -> Option<Table> {
             entries.extend([values().reduce(f64::min).into(), values().reduce(f64::max).into()]);
         }
         let worst = cell.scenarios.iter().copied().max_by(|a, b| a.miss().total_cmp(&b.miss())).or(cell.after);
+        entries = entries.into_iter().map(|entry| entry.formatted_as(&cell.name)).collect();
         entries.push(worst.map(miss_entry).into());
         entries.push(stated.filter(|_| is_weighted).map(|result| result.weight).into());
-        entries.push(Entry::from(cell.before.map(|result| result.value)).toned(Tone::Quiet));
+        entries.push(Entry::from(cell.before.map(|result| result.value)).formatted_as(&cell.name).toned(Tone::Quiet));
         table.rows.push(telling.row(&cell.name, entries));
     }
     table.note_cut(cells.len(), "cells");
@@ -111,11 +112,11 @@ pub fn scenarios(telling: Telling) -> Vec<Table> {
     let caption = "One answer serves them all: every constraint holds in each.";
     let mut table = Table::new("Scenarios", caption, [Column::words("For each")].into_iter().chain(headings).collect());
     for (input, values) in &tuning.lists {
-        let values = values.iter().take(count).map(|value| Entry::from(value).toned(Tone::Strong));
+        let values = values.iter().take(count).map(|value| Entry::from(value).formatted_as(input).toned(Tone::Strong));
         table.rows.push([outcome.name(input).into()].into_iter().chain(values).collect());
     }
     for cell in tuning.cells().filter(|cell| !cell.scenarios.is_empty()).take(telling.most_rows()) {
-        let values = cell.scenarios.iter().take(count).map(|result| result.value.into());
+        let values = cell.scenarios.iter().take(count).map(|result| Entry::from(result.value).formatted_as(&cell.name));
         table.rows.push([outcome.name(&cell.name).into()].into_iter().chain(values).collect());
     }
     if count < tuning.scenario_count() {
@@ -138,6 +139,8 @@ pub fn add_columns(telling: Telling, table: &mut Table, answers: &[Option<&Answe
     table.columns.extend(measures.into_iter().chain(shown).map(Column::figure));
     for (row, answer) in table.rows.iter_mut().zip(answers) {
         row.extend(ranks.iter().map(|&rank| Entry::from(answer.and_then(|answer| answer.goals.get(rank).copied()))));
-        row.extend((0..tuning.shown.len()).map(|cell| Entry::from(answer.and_then(|answer| answer.shown.get(cell)))));
+        row.extend((0..tuning.shown.len()).map(|cell| {
+            Entry::from(answer.and_then(|answer| answer.shown.get(cell))).formatted_as(&tuning.shown[cell])
+        }));
     }
 }

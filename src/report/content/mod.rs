@@ -6,6 +6,7 @@ mod constraints;
 mod decisions;
 mod goals;
 mod patch;
+mod rebalance;
 mod studies;
 mod sweep;
 mod target;
@@ -42,12 +43,14 @@ pub fn blocks(outcome: &Outcome, medium: Medium) -> Vec<Block> {
     if on_sheet {
         let (doubts, warnings) = outcome.warnings.split_at(outcome.doubts.len());
         blocks.extend(list("Doubts", Tone::Caution, doubts, MOST_WARNINGS));
+        blocks.extend(rebalance::blocks(telling));
         blocks.extend(patch::of_answer(telling));
         blocks.extend(tables(target::figures(telling)));
         blocks.extend(list("Warnings", Tone::Plain, warnings, MOST_WARNINGS));
     }
     if on_sheet || outcome.status.is_none_or(|status| status.is_answer()) {
         if !on_sheet {
+            blocks.extend(rebalance::blocks(telling));
             blocks.extend(patch::of_answer(telling));
         }
         blocks.extend(tables(goals::ranks(telling)));
@@ -56,7 +59,7 @@ pub fn blocks(outcome: &Outcome, medium: Medium) -> Vec<Block> {
         blocks.extend(tables(decisions::values(telling)));
     }
     blocks.extend(tables(constraints::broken_wishes(telling)));
-    blocks.extend(tables(constraints::usage(telling)));
+    blocks.extend(constraints::block(telling));
     if on_sheet {
         blocks.extend(tables(constraints::worth(telling)));
         blocks.extend(tables(decisions::sensitivity(telling)));
@@ -124,6 +127,19 @@ impl Telling<'_> {
     fn row(self, name: &Named, rest: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
         let cell = Entry::from(self.outcome.place(name)).toned(Tone::Quiet);
         [self.outcome.name(name).into(), cell].into_iter().chain(rest).collect()
+    }
+
+    /// A value of the target, in its cell's format.
+    fn target(self, value: Option<f64>) -> Entry {
+        match &self.outcome.target {
+            Some(target) => Entry::from(value).formatted_as(&target.name),
+            None => value.into(),
+        }
+    }
+
+    /// A row that starts with a label and its cell, and whose numbers are in that cell's format.
+    fn row_in_format(self, name: &Named, rest: impl IntoIterator<Item = Entry>) -> Vec<Entry> {
+        self.row(name, rest.into_iter().map(|entry| entry.formatted_as(name)))
     }
 
     /// The items in their order. Where there are too many, those of the lowest rank.

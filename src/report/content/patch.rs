@@ -12,7 +12,11 @@ const MOST_RULES_NAMED: usize = 5;
 pub fn of_answer(telling: Telling) -> Option<Block> {
     let (outcome, tuning) = (telling.outcome, &telling.outcome.tuning);
     let broken = tuning.broken_at_start.as_ref()?;
-    if !outcome.status?.is_answer() || (telling.medium == Medium::Terminal && !tuning.is_tuned) {
+    // Where a game is balanced, the patch is to its inputs, and the decisions are only what a player does.
+    if !outcome.status?.is_answer()
+        || outcome.studies.rebalance.is_some()
+        || (telling.medium == Medium::Terminal && !tuning.is_tuned)
+    {
         return None;
     }
     let spelled = |rule: &Named| match (outcome.name(rule), outcome.place(rule)) {
@@ -52,5 +56,10 @@ fn line(telling: Telling, edit: &Edit) -> String {
         }
         _ => String::new(),
     };
-    format!("{} {} → {}{share}", telling.outcome.name(&edit.name), text::value(&edit.before), text::value(&edit.value))
+    format!(
+        "{} {} → {}{share}",
+        telling.outcome.name(&edit.name),
+        edit.name.spell(&edit.before),
+        edit.name.spell(&edit.value)
+    )
 }

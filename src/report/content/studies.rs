@@ -22,7 +22,7 @@ pub fn alternatives(telling: Telling) -> Vec<Table> {
         Table::new("Alternatives", caption, vec![Column::words("Answer"), Column::figure(outcome.target_name())]);
     let shown: Vec<_> = list.answers.iter().take(telling.either(20, 10_000)).map(Some).collect();
     for (rank, answer) in (1u32..).zip(shown.iter().flatten()) {
-        table.rows.push(vec![f64::from(rank).into(), answer.target.into()]);
+        table.rows.push(vec![f64::from(rank).into(), telling.target(answer.target)]);
     }
     table.note_cut(list.answers.len(), "answers");
     with_decisions(telling, table, &shown, Baseline::First)
@@ -40,7 +40,9 @@ pub fn tradeoff(telling: Telling) -> Vec<Table> {
     let columns = vec![Column::words(&*other).on(Axis::X), Column::figure(&*target).on(Axis::Y)];
     let mut table = Table::new(format!("Trade-off between {target} and {other}"), caption, columns);
     let shown = || frontier.points.iter().take(telling.most_rows());
-    table.rows = shown().map(|(other, answer)| vec![(*other).into(), answer.target.into()]).collect();
+    table.rows = shown()
+        .map(|(other, answer)| vec![Entry::from(*other).formatted_as(&frontier.other), telling.target(answer.target)])
+        .collect();
     table.note_cut(frontier.points.len(), "points");
     table.picture = (table.rows.len() > 1).then_some(Picture::Scatter);
     with_decisions(telling, table, &shown().map(|(_, answer)| Some(answer)).collect::<Vec<_>>(), Baseline::Previous)
@@ -70,10 +72,10 @@ pub fn flips(telling: Telling) -> Option<Table> {
             let direction =
                 if finished || change.is_none() { direction.into() } else { format!("{direction}, not finished") };
             let entries = [
-                flip.value.into(),
+                Entry::from(flip.value).formatted_as(&flip.input),
                 direction.into(),
-                change.map(|change| Entry::from(change.at).toned(Tone::Strong)).into(),
-                change.and_then(|change| change.answer.as_ref()?.target).into(),
+                change.map(|change| Entry::from(change.at).formatted_as(&flip.input).toned(Tone::Strong)).into(),
+                telling.target(change.and_then(|change| change.answer.as_ref()?.target)),
             ];
             table.rows.push(telling.row(&flip.input, entries));
             found.push(change.and_then(|change| change.answer.as_ref()));

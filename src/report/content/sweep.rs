@@ -47,8 +47,10 @@ fn points(telling: Telling, sweep: &Sweep) -> Vec<Table> {
     for point in shown() {
         let tone = if point.status.is_answer() { Tone::Quiet } else { Tone::Bad };
         let status = format!("{}{}", point.status, if point.finished { "" } else { ", cut short" });
-        let results = [target(point).into(), Entry::from(status).toned(tone)];
-        table.rows.push(point.inputs.iter().map(Entry::from).chain(results).collect());
+        let results = [telling.target(target(point)), Entry::from(status).toned(tone)];
+        let inputs =
+            point.inputs.iter().zip(&sweep.axes).map(|(value, (input, _))| Entry::from(value).formatted_as(input));
+        table.rows.push(inputs.chain(results).collect());
     }
     table.note_cut(sweep.points.len(), "points");
     if let [(_, values)] = &sweep.axes[..]
@@ -79,11 +81,13 @@ fn grid(telling: Telling, sweep: &Sweep) -> Vec<Table> {
     if across.0.1.len() > width.max(down.0.1.len()) {
         std::mem::swap(&mut down, &mut across);
     }
-    let (((down, down_values), down_stride), ((across, across_values), across_stride)) = (down, across);
-    let (down, across) = (outcome.name(down), outcome.name(across));
+    let (((down_cell, down_values), down_stride), ((across_cell, across_values), across_stride)) = (down, across);
+    let (down, across) = (outcome.name(down_cell), outcome.name(across_cell));
     let corner = Column::words(format!("{down} ↓  {across} →"));
     let shown_across = &across_values[..across_values.len().min(telling.either(width, usize::MAX))];
-    let columns = [corner].into_iter().chain(shown_across.iter().map(Column::figure));
+    let columns = [corner]
+        .into_iter()
+        .chain(shown_across.iter().map(|value| Column::figure(Entry::from(value).formatted_as(across_cell))));
     let caption = match outcome.target {
         Some(_) => format!("{} for each pair of values.", outcome.target_name()),
         None => "Whether the constraints can be met, for each pair of values.".into(),
@@ -92,12 +96,17 @@ fn grid(telling: Telling, sweep: &Sweep) -> Vec<Table> {
     for (row, value) in down_values.iter().enumerate().take(telling.either(25, usize::MAX)) {
         let entry = |column| {
             Entry::from(sweep.points.get(row * down_stride + column * across_stride).map(|point| match target(point) {
-                Some(target) => target.into(),
+                Some(target) => telling.target(Some(target)),
                 None if point.status.is_answer() => Entry::from("yes").toned(Tone::Good),
                 None => Entry::from("none").toned(Tone::Bad),
             }))
         };
-        table.rows.push([value.into()].into_iter().chain((0..shown_across.len()).map(entry)).collect());
+        table.rows.push(
+            [Entry::from(value).formatted_as(down_cell)]
+                .into_iter()
+                .chain((0..shown_across.len()).map(entry))
+                .collect(),
+        );
     }
     table.note_cut(down_values.len(), "rows");
     if shown_across.len() < across_values.len() {

@@ -22,7 +22,7 @@ pub fn figures(telling: Telling) -> Option<Table> {
         outcome.bound.filter(|bound| bound.is_finite() && outcome.gap() == outcome.shown_gap()).into(),
         outcome.bound.and(outcome.shown_gap()).map(Entry::share).into(),
     ];
-    table.rows.push(telling.row(&target.name, entries));
+    table.rows.push(telling.row_in_format(&target.name, entries));
     Some(table)
 }
 

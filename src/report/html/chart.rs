@@ -7,7 +7,7 @@ use plotters::prelude::*;
 
 use super::escaped;
 use super::scale::Scale;
-use crate::report::block::{Axis, Entry, Picture, Table, Tone};
+use crate::report::block::{Axis, Content, Entry, Picture, Table, Tone};
 use crate::report::text;
 
 /// A chart is drawn for each, since text that shrinks with its chart cannot be read. In pixels.
@@ -139,7 +139,9 @@ impl<'a> Chart<'a> {
         let heading = |column: usize, room: u32| {
             text::one_line(&self.table.columns[column].heading.text(), (room / CHARACTER_WIDTH) as usize)
         };
-        let value_label = |&at: &f64| text::number(self.value_scale.number_at(at));
+        let is_share = |row: &Vec<Entry>| self.series.iter().any(|&y| matches!(row[y].content, Content::Share(_)));
+        let spell = if self.rows.iter().any(is_share) { text::percent } else { text::number };
+        let value_label = |&at: &f64| spell(self.value_scale.number_at(at));
         let key_label = |&at: &f64| match self.key_scale {
             Some(scale) => text::number(scale.number_at(at)),
             None => self.name_at(at, MOST_CHARACTERS),

@@ -1,5 +1,6 @@
 //! An outcome as JSON. Scripts depend on these keys: they may be added to, never changed.
 
+mod rebalance;
 mod studies;
 mod tuning;
 
@@ -74,6 +75,8 @@ struct Model<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     alternatives_proved: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    rebalance: Option<rebalance::Rebalance<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     aim: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     penalty: Option<Number>,
@@ -120,6 +123,7 @@ impl<'a> Model<'a> {
             flips: studies.flips.as_ref().map(|flips| flips.iter().map(Flip::of).collect()),
             balance: studies.balance.as_ref().map(|choices| choices.iter().map(Balance::of).collect()),
             alternatives_proved: studies.alternatives.as_ref().map(|list| list.proved),
+            rebalance: studies.rebalance.as_ref().map(rebalance::Rebalance::of),
             aim: if let Some(Goal::Aim(aim)) = outcome.goal { Some(Number(aim)) } else { None },
             penalty: outcome.penalty.map(Number),
             gap: outcome.gap().map(Number),

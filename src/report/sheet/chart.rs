@@ -6,7 +6,7 @@ use rust_xlsxwriter::{
 };
 
 use super::style;
-use crate::report::block::{Axis, Picture, Table, Tone};
+use crate::report::block::{Axis, Content, Picture, Table, Tone};
 use crate::workbook::REPORT_SHEET;
 
 /// More would run together.
@@ -14,6 +14,9 @@ const MOST_MARKERS: usize = 60;
 
 /// The first is what the others are measured against.
 const SERIES: [Color; 4] = [Color::RGB(0xA9B1BB), style::BLUE, Color::RGB(0x9CC3E6), Color::RGB(0x1F4470)];
+
+/// Two measures, each pale before a patch and strong after it.
+const BEFORE_AND_AFTER: [Color; 4] = [Color::RGB(0xB9D3EC), style::BLUE, Color::RGB(0xF6D9AE), style::AMBER];
 
 /// In pixels. `None` for a picture that is no chart.
 pub fn height(picture: Picture) -> Option<u32> {
@@ -52,12 +55,18 @@ pub fn of(table: &Table, heading_row: u32, place: impl Fn(usize) -> u16) -> Opti
     style_axis(chart.y_axis()).set_major_gridlines(false);
     if let Picture::Columns = picture {
         let series = (0..table.columns.len()).filter(|&column| table.columns[column].axis == Some(Axis::Y));
-        for (y, colour) in series.zip(SERIES.into_iter().cycle()) {
+        let are_shares = table.rows.iter().any(|row| matches!(row[y].content, Content::Share(_)));
+        let colours = match series.clone().count() {
+            2 if are_shares => &[style::BLUE, style::AMBER][..],
+            _ if are_shares => &BEFORE_AND_AFTER,
+            _ => &SERIES,
+        };
+        for (y, &colour) in series.zip(colours.iter().cycle()) {
             let series = chart.add_series().set_name(heading(y)).set_categories(data(x)).set_values(data(y));
             series.set_format(&mut fill(colour)).set_gap(80);
         }
         chart.legend().set_position(ChartLegendPosition::Top).set_font(&font());
-        with_gridlines(chart.y_axis());
+        with_gridlines(chart.y_axis()).set_num_format(if are_shares { "0%" } else { "General" });
         return Some(chart);
     }
     chart.legend().set_hidden();

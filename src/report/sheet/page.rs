@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use rust_xlsxwriter::{Chart, Format, Worksheet, XlsxError};
 
 use super::style::{self, Look, Role};
+use crate::outcome::NumberFormat;
 use crate::report::block::{Content, Entry, Tone};
 use crate::report::content::PAGE_FIGURES;
 use crate::report::text;
@@ -31,7 +32,7 @@ pub struct Piece<'a> {
 
 pub struct Page<'a> {
     pub sheet: &'a mut Worksheet,
-    formats: HashMap<Look, Format>,
+    formats: HashMap<(Look, Option<NumberFormat>), Format>,
     /// Per column of the sheet. Columns are only halved, and figures merged across two, for a dense grid.
     units: u16,
     row: u32,
@@ -99,7 +100,10 @@ impl<'a> Page<'a> {
         for Piece { entry, width, right_aligned } in pieces {
             let (column, last_column) = (self.column_at(start), self.column_at(start + width) - 1);
             let look = Look::new(role, entry.tone, right_aligned, &entry.content);
-            let format = self.formats.entry(look).or_insert_with(|| look.format());
+            let format = self.formats.entry((look, entry.format.clone())).or_insert_with(|| match &entry.format {
+                Some(own) => look.format().set_num_format(style::with_margin(&own.code)),
+                None => look.format(),
+            });
             let room = pixels(start, width);
             // About as many characters as the tallest row holds.
             let most = room as usize * 2;

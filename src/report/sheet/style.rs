@@ -133,6 +133,14 @@ impl Look {
     }
 }
 
+/// A user's number format with the margin that the report's own have, unless it is too intricate to extend.
+pub fn with_margin(code: &str) -> String {
+    if code.contains(['"', '\\', '_', '*']) {
+        return code.into();
+    }
+    code.split(';').map(|section| format!("{section}_W")).collect::<Vec<_>>().join(";")
+}
+
 /// The width in 11-point Calibri.
 fn pixels(word: &str) -> f64 {
     const CELL_PADDING: u32 = 7;

@@ -20,7 +20,6 @@ pub const FUNCTIONS: &[Plain] = &[
 const UNKNOWN_CODE: Arg = Arg::Unsupported("a format code that cannot be read");
 
 /// A number as a cell with this format code shows it.
-#[allow(dead_code)]
 pub fn format_number(number: f64, code: &str, date1904: bool) -> Option<String> {
     let args = [Arg::Value(number.into()), Arg::Value(code.into())];
     match text(&Call { args: &args, date1904 }) {
