@@ -5,6 +5,7 @@ mod choice;
 mod compare;
 mod derived;
 mod index;
+mod one_decision;
 mod strict;
 mod term;
 

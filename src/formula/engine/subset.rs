@@ -8,6 +8,8 @@ use super::{Array, Frame, Operand};
 use crate::formula::algebra::{Scalar, Term};
 use crate::graph::Node;
 
+const MOST_ITEMS_BY_CASE: usize = 20_000;
+
 /// Some lines of an array, closed up. As an [`Operand`], at least one is kept.
 #[derive(Debug, Clone)]
 pub struct Subset {
@@ -61,6 +63,16 @@ impl<'a> Frame<'a> {
         let possible: Vec<usize> = (0..subset.kept.len()).filter(|&line| is_kept(line).known() != Some(0.0)).collect();
         if possible.is_empty() {
             return if_empty;
+        }
+        // What one dropdown filters is a plain list for each of its values.
+        if subset.lines.items.len() <= MOST_ITEMS_BY_CASE
+            && let Some((index, cases)) = self.algebra.by_one_decision(&subset.kept)
+        {
+            let list = |kept: &Vec<f64>| {
+                let kept = kept.iter().map(|&kept| self.algebra.term(kept).node()).collect();
+                self.closed_up(&Subset { kept, lines: subset.lines.clone(), ..*subset }, if_empty.clone())
+            };
+            return self.switch(index, cases.iter().map(list).collect());
         }
         let lines = Rc::new(subset.lines.pick_rows(&possible));
         let some = if possible.len() == 1 || possible.iter().all(|&line| is_kept(line).known().is_some()) {

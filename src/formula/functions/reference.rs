@@ -120,6 +120,17 @@ fn offset(args: &Args) -> Computed {
         let first = base.first().offset(rows, columns).filter(|_| height != 0 && width != 0)?;
         Some(Area::spanning(first, first.offset(height - height.signum(), width - width.signum())?))
     };
+    // A start and a length that both follow from one dropdown have a case for each of its values, not for each pair.
+    let numbers = [args.number(1), args.number(2), height, width];
+    if numbers.iter().filter(|number| number.known().is_none()).count() > 1
+        && let Some((index, cases)) = frame.algebra.by_one_decision(&numbers.map(Term::node))
+    {
+        let case = |numbers: &Vec<f64>| {
+            let numbers = numbers.iter().map(|&number| args.term(number).into_number().into());
+            frame.call_with("OFFSET", &[Operand::Area(base)].into_iter().chain(numbers).collect::<Vec<_>>())
+        };
+        return Ok(frame.switch(index, cases.iter().map(case).collect()));
+    }
     // Past the sheet's last cell every offset gives the same: empty cells.
     let corner = frame.corner(base.sheet);
     let (down, across) =

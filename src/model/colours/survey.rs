@@ -1,7 +1,5 @@
 //! One pass over the cells, for those whose fill or text may give them a role.
 
-use rustc_hash::FxHashSet;
-
 use super::short_limits::{ShortLimit, short_limit};
 use crate::formula::CellSet;
 use crate::model::flags::Flags;
@@ -19,7 +17,7 @@ pub struct Survey {
     pub yellow: Vec<CellId>,
     /// Whole rows and columns that are yellow or gold.
     pub yellow_lines: Vec<Area>,
-    /// The gold among `yellow` on sheets whose headings and formulas are gold too. It may be there for looks.
+    /// The gold among `yellow` where a sheet has gold headings and formulas too, so that gold is the workbook's look.
     pub decoration: CellSet,
     pub yellow_formulas: Vec<CellId>,
     /// These three hold formulas.
@@ -68,12 +66,11 @@ impl Survey {
                 && !is_tied_to_table(workbook, *cell)
                 && (has_list || may_decide(&workbook.stored_value(*cell)))
         });
-        let headings =
-            yellow.as_slice().iter().filter(|cell| is_gold(cell) && survey.yellow.binary_search(cell).is_err());
-        let mut gilded: FxHashSet<u32> = headings.map(|cell| cell.sheet).collect();
-        gilded.retain(|&sheet| survey.gold.binary_search_by_key(&sheet, |cell| cell.sheet).is_ok());
-        let decoration = survey.yellow.iter().copied().filter(|cell| gilded.contains(&cell.sheet) && is_gold(cell));
-        survey.decoration = CellSet::new(decoration.collect());
+        let is_heading = |cell: &CellId| is_gold(cell) && survey.yellow.binary_search(cell).is_err();
+        let has_gold_formulas = |sheet| survey.gold.binary_search_by_key(&sheet, |cell| cell.sheet).is_ok();
+        if yellow.as_slice().iter().any(|cell| is_heading(cell) && has_gold_formulas(cell.sheet)) {
+            survey.decoration = CellSet::new(survey.yellow.iter().copied().filter(is_gold).collect());
+        }
         survey
     }
 
