@@ -12,6 +12,8 @@ use crate::solve::{Obstacle, Problem, Work};
 const SCORING: Work = 15.0;
 /// The most that finding the incumbent again may take, for each unit of the model's size.
 const HINTING: Work = 2000.0;
+/// One turn in so many aims halfway to the bound. A tight limit prunes most, so it is often the easiest to settle.
+const BISECTING_PERIOD: u64 = 3;
 
 pub struct Descent<'a> {
     problem: &'a Problem,
@@ -24,6 +26,7 @@ pub struct Descent<'a> {
     cutoff: f64,
     /// By how many of its steps the next point is asked to beat the cutoff.
     stride: i64,
+    turns: u64,
 }
 
 impl<'a> Descent<'a> {
@@ -37,7 +40,7 @@ impl<'a> Descent<'a> {
             symmetry.break_in(&mut model)?;
         }
         log::debug!("cp: {} variables and {} rules", model.domains.len(), model.rules.len());
-        Ok(Self { problem, model, objective, symmetry, engine: None, cutoff: f64::INFINITY, stride: 1 })
+        Ok(Self { problem, model, objective, symmetry, engine: None, cutoff: f64::INFINITY, stride: 1, turns: 0 })
     }
 
     /// The value of the objective's variable at the cutoff.
@@ -77,9 +80,12 @@ impl<'a> Descent<'a> {
     /// Says whether any point is left.
     fn search(&mut self, engine: &mut Engine, turn: &Turn, work_limit: Work, report: &mut Report) -> bool {
         self.take_incumbent(engine, turn);
+        self.turns += 1;
+        let bisects = self.turns.is_multiple_of(BISECTING_PERIOD) && self.cutoff.is_finite();
         while engine.work() + report.work < work_limit && self.cutoff > turn.bound && !turn.control.must_stop() {
             let room = self.level_to_beat() - engine.least(self.objective.var);
-            self.stride = self.stride.min(room / 2).max(1);
+            let halfway = (room / 2 + 1).max(1);
+            self.stride = if bisects { halfway } else { self.stride.clamp(1, halfway) };
             let assumptions = if self.stride > 1 { vec![self.beating_by(self.stride)] } else { Vec::new() };
             match engine.solve(&assumptions, work_limit - report.work, turn.control) {
                 Outcome::Found(point) => {
@@ -103,6 +109,7 @@ impl<'a> Descent<'a> {
                     self.stride = 1;
                 }
                 Outcome::Exhausted => return false,
+                Outcome::Paused if bisects => self.stride = 1,
                 Outcome::Paused => self.stride /= 2,
             }
         }

@@ -20,21 +20,24 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::portfolio::{Outlook, Report, Standing, State, Strategy, Turn};
 use super::presolve::presolved;
 use super::{Control, Obstacle, ObstacleKind, Problem, Variable, Work, work};
+use crate::graph::linear::expand;
+use crate::graph::{Binary, Op};
 use crate::options::Method;
 use descent::Descent;
 
 /// The most variables, literals and terms in a model, when the method is one of several and when it is forced.
 const MOST_SIZE: usize = 400_000;
 const MOST_SIZE_IF_FORCED: usize = 10_000_000;
-/// Clauses bound a target of up to this many terms well, and one of many more than that hardly at all.
-const FEW_TERMS: usize = 4;
+/// Clauses hardly bound a sum of more terms than this.
 const MANY_TERMS: usize = 40;
-/// A sum that is still not proved after this much is unlikely to be.
-const PATIENCE: Work = 1e9;
+/// The work after which a proof is in doubt, where the target suits clauses and where it does not.
+const PATIENCE_IF_SUITED: Work = 4e9;
+const PATIENCE: Work = 0.5e9;
 
 pub struct Learning<'a> {
     problem: &'a Problem,
-    most_size: usize,
+    is_forced: bool,
+    suits_the_target: bool,
     /// Made when it is first needed, since another proof may come first.
     descent: Option<Result<Descent<'a>, Obstacle>>,
     /// The objective of the last answer from which bounds for the variables were sought.
@@ -47,14 +50,28 @@ pub fn first_continuous(problem: &Problem) -> Option<usize> {
     problem.variables.iter().position(|variable| !variable.whole && variable.low < variable.high)
 }
 
+/// Whether there is no target, or it is one decision, a `MAX` or a `MIN`: a limit on those is a set of plain rules.
+fn suits_the_target(problem: &Problem) -> bool {
+    match expand(&problem.graph, [(problem.objective, 1.0)], |_| false).terms[..] {
+        [] => true,
+        [(only, _)] => matches!(problem.graph.op(only), Op::Input(_) | Op::Binary(Binary::Min | Binary::Max, ..)),
+        _ => false,
+    }
+}
+
 impl<'a> Learning<'a> {
     pub fn new(problem: &'a Problem, is_forced: bool) -> Self {
-        let most_size = if is_forced { MOST_SIZE_IF_FORCED } else { MOST_SIZE };
-        Self { problem, most_size, descent: None, cutoff_tried: f64::INFINITY, spent: 0.0 }
+        let suits_the_target = suits_the_target(problem);
+        Self { problem, is_forced, suits_the_target, descent: None, cutoff_tried: f64::INFINITY, spent: 0.0 }
+    }
+
+    fn most_size(&self) -> usize {
+        if self.is_forced { MOST_SIZE_IF_FORCED } else { MOST_SIZE }
     }
 
     fn descent(&mut self) -> Result<&mut Descent<'a>, Obstacle> {
-        let descent = self.descent.get_or_insert_with(|| Descent::new(self.problem, self.problem, self.most_size));
+        let most_size = self.most_size();
+        let descent = self.descent.get_or_insert_with(|| Descent::new(self.problem, self.problem, most_size));
         descent.as_mut().map_err(|obstacle| *obstacle)
     }
 
@@ -62,7 +79,8 @@ impl<'a> Learning<'a> {
     fn bound_by(&mut self, cutoff: f64) {
         self.cutoff_tried = cutoff;
         if let Ok(better) = presolved(&self.problem.with_cutoff(cutoff)) {
-            self.descent = Some(Descent::new(self.problem, &self.problem.restricted(better.variables), self.most_size));
+            self.descent =
+                Some(Descent::new(self.problem, &self.problem.restricted(better.variables), self.most_size()));
         }
     }
 
@@ -98,17 +116,20 @@ impl Strategy for Learning<'_> {
     }
 
     fn forecast(&mut self, _: &Control) -> Result<bool, Obstacle> {
-        Ok(self.descent()?.objective.terms <= MANY_TERMS)
+        self.descent()?;
+        Ok(self.suits_the_target || self.is_forced)
     }
 
     fn outlook(&self, standing: &Standing) -> Outlook {
         let Some(Ok(descent)) = &self.descent else { return Outlook::Fair };
-        match descent.objective.terms {
-            terms if terms <= FEW_TERMS => Outlook::Good,
-            _ if !standing.has_answer => Outlook::Fair,
-            terms if terms <= MANY_TERMS && self.spent < PATIENCE => Outlook::Fair,
-            terms if terms <= MANY_TERMS => Outlook::Poor,
-            _ => Outlook::Hopeless,
+        if self.suits_the_target {
+            if self.spent < PATIENCE_IF_SUITED { Outlook::Good } else { Outlook::Fair }
+        } else if !standing.has_answer || self.is_forced {
+            Outlook::Fair
+        } else if descent.objective.terms <= MANY_TERMS && self.spent < PATIENCE {
+            Outlook::Poor
+        } else {
+            Outlook::Hopeless
         }
     }
 }

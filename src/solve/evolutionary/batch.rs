@@ -126,7 +126,14 @@ impl Batch {
     ) -> Proposal<'a, WIDTH> {
         self.proposals += 1;
         self.work += PROPOSAL[usize::from(WIDTH > 1)];
-        Proposal { first_change: self.changes.len(), batch: self, lane, space, dice }
+        Proposal {
+            first_change: self.changes.len(),
+            first_old_value: self.old_values.len(),
+            batch: self,
+            lane,
+            space,
+            dice,
+        }
     }
 }
 
@@ -137,6 +144,7 @@ pub struct Proposal<'a, const WIDTH: usize> {
     pub dice: &'a mut Dice,
     /// Where this proposal begins in the log.
     pub first_change: usize,
+    first_old_value: usize,
     lane: usize,
 }
 
@@ -193,6 +201,13 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     #[inline(always)]
     pub fn has_changed(&self, variable: usize) -> bool {
         self.batch.stamps[variable] == self.batch.proposals
+    }
+
+    /// The first variable that this proposal changed, and its values before that.
+    #[inline(always)]
+    pub fn first_changed(&self) -> Option<(usize, [f64; WIDTH])> {
+        let variable = self.batch.changes.get(self.first_change)?.index as usize;
+        Some((variable, *self.batch.old_values[self.first_old_value..].first_chunk()?))
     }
 
     /// Lets a repair move what has changed so far as readily as anything else.

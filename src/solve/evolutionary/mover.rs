@@ -91,6 +91,9 @@ fn carry_out<const WIDTH: usize>(mut proposal: Proposal<'_, WIDTH>, plan: &[(Kin
             }
         }
     }
+    if let (true, &[((_, false), reach)]) = (WIDTH > 1, plan) {
+        proposal.step_unmoved_lanes(reach);
+    }
     if !proposal.space.rows.rows.is_empty() {
         // In lockstep, one change mends only some of the lanes.
         let per_row = if WIDTH == 1 { 2 } else { 5 };

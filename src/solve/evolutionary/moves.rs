@@ -2,7 +2,7 @@
 
 use super::adjacency::Adjacency;
 use super::batch::Proposal;
-use super::lanes::{ROUNDING, each, either, within};
+use super::lanes::{ROUNDING, count, each, either, within};
 use super::space::{Seat, Space};
 use crate::solve::Variable;
 
@@ -164,13 +164,29 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
         })
     }
 
-    /// A step out from a bound turns round. One past the last choice goes on from the first.
+    /// A move in lockstep leaves some lanes as they were, as when it swaps equal values. Those take a step instead.
+    #[inline(always)]
+    pub fn step_unmoved_lanes(&mut self, reach: f64) {
+        let Some((variable, old)) = self.first_changed() else { return };
+        let new = self.get(variable);
+        if count::<WIDTH>(|lane| new[lane] == old[lane]) > WIDTH / 16 {
+            self.step_where(variable, reach, |lane| new[lane] == old[lane]);
+        }
+    }
+
     #[inline(always)]
     fn step(&mut self, variable: usize, reach: f64) {
+        self.step_where(variable, reach, |_| true);
+    }
+
+    /// A step out from a bound turns round. One past the last choice goes on from the first.
+    #[inline(always)]
+    fn step_where(&mut self, variable: usize, reach: f64, is_due: impl Fn(usize) -> bool) {
         let (Variable { low, high, ordered, .. }, steps) =
             (self.space.variables[variable], self.amounts(variable, reach));
         self.update(variable, |lane, old| {
-            let (step, new) = (steps[lane], old + steps[lane]);
+            let step = either(is_due(lane), steps[lane], 0.0);
+            let new = old + step;
             if ordered {
                 either(old == either(step > 0.0, high, low), old - step, new)
             } else {

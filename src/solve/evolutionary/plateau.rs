@@ -185,7 +185,12 @@ impl Strategy for Plateau<'_> {
     }
 
     fn outlook(&self, _: &Standing) -> Outlook {
-        if self.failures < 2 { Outlook::Good } else { Outlook::Fair }
+        // Clause learning is the better hope for an extreme, and there is none for a long count.
+        match (&self.target, self.failures) {
+            (Target::Count(_), 0..3) => Outlook::Good,
+            (Target::Count(_), _) | (Target::Extreme { .. }, 0) => Outlook::Fair,
+            (Target::Extreme { .. }, _) => Outlook::Poor,
+        }
     }
 
     fn step(&mut self, turn: &Turn) -> Report {
