@@ -2,10 +2,10 @@
 //! `MAX` or `ABS` needs no binary.
 
 use crate::graph::linear::Step;
-use crate::graph::{Binary, Graph, Node, Op, Unary};
+use crate::graph::{Binary, Graph, Node, Op, Range, Unary};
 use crate::solve::{Constraint, Problem, Relation};
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Polarity {
     pub up: bool,
     pub down: bool,
@@ -17,6 +17,15 @@ impl Polarity {
 
     pub fn flipped(self) -> Self {
         Self { up: self.down, down: self.up }
+    }
+
+    /// For an operand, when the slope with respect to it has the sign of this range.
+    fn through(self, slope: Range) -> Self {
+        match slope {
+            Range { low: 0.0.., .. } => self,
+            Range { high: ..=0.0, .. } => self.flipped(),
+            _ => Self::BOTH,
+        }
     }
 
     /// On `left - right`. An equality at the end of its left side's range can be broken one way only.
@@ -50,7 +59,18 @@ pub fn polarities(problem: &Problem, cone: &[Node]) -> Vec<Polarity> {
             (Some(step), _) => {
                 step.terms().map(|(x, weight)| (x, if weight > 0.0 { same } else { same.flipped() })).collect()
             }
-            (_, Op::Unary(Unary::Floor, x)) => vec![(x, same)],
+            (_, Op::Unary(Unary::Floor | Unary::Sqrt | Unary::Exp | Unary::Ln | Unary::Log10 | Unary::Atan, x)) => {
+                vec![(x, same)]
+            }
+            (_, Op::Binary(Binary::Multiply, a, b)) => {
+                vec![(a, same.through(graph.range(b))), (b, same.through(graph.range(a)))]
+            }
+            (_, Op::Binary(Binary::Divide, a, b)) if graph.range(b).low >= 0.0 => {
+                vec![(a, same), (b, same.flipped().through(graph.range(a)))]
+            }
+            (_, Op::Binary(Binary::Power, base, exponent)) if graph.range(base).low >= 0.0 => {
+                vec![(base, same.through(graph.range(exponent))), (exponent, Polarity::BOTH)]
+            }
             (_, Op::Binary(Binary::Min | Binary::Max | Binary::And | Binary::Or, a, b)) => vec![(a, same), (b, same)],
             (_, Op::Binary(Binary::AtMost | Binary::Below, a, b)) => vec![(a, same.flipped()), (b, same)],
             (_, Op::Select(condition, then, otherwise)) => {

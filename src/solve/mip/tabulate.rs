@@ -28,14 +28,26 @@ struct Tabulator<'a> {
     /// The nodes that are read off a table, or are linear in one that is.
     tabled: FxHashSet<Node>,
     values_left: usize,
+    /// A power, a product or the like is a table up to this many values.
+    most_for_curves: f64,
 }
 
 pub fn tabulated(problem: &Problem) -> Problem {
+    tabulated_up_to(problem, MOST_VALUES)
+}
+
+/// Leaves curves with more than a few values to tangents.
+pub fn tabulated_sparingly(problem: &Problem) -> Problem {
+    tabulated_up_to(problem, FEW_VALUES)
+}
+
+fn tabulated_up_to(problem: &Problem, most_for_curves: f64) -> Problem {
     let mut tabulator = Tabulator {
         graph: &problem.graph,
         functions: FxHashMap::default(),
         tabled: FxHashSet::default(),
         values_left: MOST_VALUES_IN_ALL,
+        most_for_curves,
     };
     problem.rewritten(|copy, node, map| tabulator.replace(copy, node, map))
 }
@@ -91,7 +103,10 @@ impl Tabulator<'_> {
             // These need no binaries where they are convex.
             Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..) => false,
             Op::Binary(Binary::Modulo, _, divisor) if graph.as_constant(divisor).is_none() => true,
-            Op::Binary(Binary::Multiply | Binary::Divide | Binary::Power, ..) | Op::Table(..) | Op::Opaque(..) => true,
+            Op::Binary(Binary::Multiply | Binary::Power, ..) | Op::Unary(Unary::Sqrt | Unary::Exp | Unary::Ln, _) => {
+                self.count(function.key) <= self.most_for_curves
+            }
+            Op::Binary(Binary::Divide, ..) | Op::Table(..) | Op::Opaque(..) => true,
             Op::Unary(kind, _) if !matches!(kind, Unary::Floor | Unary::IsError(_)) => true,
             _ => self.count(function.key) <= FEW_VALUES,
         });
