@@ -1,5 +1,6 @@
 //! Solving a whole problem: narrowing it, splitting it, and putting its groups' answers together.
 
+use super::convex::with_extremes;
 use super::cp::first_continuous;
 use super::decompose::{Group, groups};
 use super::exhaustive::is_countable;
@@ -90,7 +91,8 @@ pub fn prepare(problem: &Problem, forced: Option<Method>) -> Result<Option<Prepa
         let all = Group { variables: (0..problem.variables.len()).collect(), problem: problem.clone() };
         return Ok(Some((problem.variables.clone(), vec![all], 0.0)));
     }
-    Ok(presolved(problem).ok().map(|narrow| {
+    let rewritten = with_extremes(problem);
+    Ok(presolved(rewritten.as_ref().unwrap_or(problem)).ok().map(|narrow| {
         let (groups, constant) = groups(&narrow);
         (narrow.variables, groups, constant)
     }))

@@ -3,6 +3,7 @@
 mod chains;
 mod constraint;
 mod control;
+mod convex;
 mod cp;
 mod decompose;
 mod driver;

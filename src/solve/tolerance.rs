@@ -15,6 +15,8 @@ pub const CANCELLED_TERM: f64 = 0.01;
 pub const STRICT_MARGIN: f64 = 1e-6;
 /// An objective this near to a bound meets it.
 pub const OPTIMALITY: f64 = 1e-9;
+/// The same for a model with curves, which tangents can only approach.
+pub const CURVED_GAP: f64 = 1e-6;
 /// Objectives this near are the same optimum, as far as progress and the credit for it go.
 pub const SAME_OPTIMUM: f64 = 1e-6;
 /// Past this, a big-M is worth shrinking with the help of an answer, and solving again.

@@ -24,6 +24,7 @@ use crate::graph::linear::expand;
 use crate::graph::{Binary, Op};
 use crate::options::Method;
 use descent::Descent;
+pub use symmetry::Symmetry;
 
 /// The most variables, literals and terms in a model, when the method is one of several and when it is forced.
 const MOST_SIZE: usize = 400_000;

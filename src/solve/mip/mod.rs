@@ -6,9 +6,7 @@
 mod audit;
 mod backend;
 mod bounds;
-mod branches;
 mod cuts;
-mod discrete;
 mod encode;
 mod errors;
 #[cfg(feature = "highs")]
@@ -28,10 +26,13 @@ mod tests;
 mod tree;
 mod unbounded;
 
-pub use polarity::polarities;
-pub use program::Program;
+pub use backend::{Backend, Status};
+pub use polarity::{Polarity, polarities};
+pub use program::{Form, Program, Row, Sense, Separator};
 pub use sensitivity::sensitivity;
 pub use strategy::Programming;
+pub use tabulate::tabulated_sparingly;
+pub use tree::Tree;
 
 use super::{Obstacle, Problem};
 use crate::graph::linear::Step;
@@ -56,10 +57,7 @@ pub fn simplified(problem: &Problem) -> Problem {
 
 /// A program whose bound holds for the problem.
 pub fn program(problem: &Problem, most_added_columns: usize) -> Result<Program, Obstacle> {
-    let (mut program, _) = match first_nonlinear(problem) {
-        Some(_) => encode::encode(&simplified(problem), most_added_columns)?,
-        None => encode::encode(problem, most_added_columns)?,
-    };
+    let mut program = encode::program(problem, most_added_columns)?;
     program.add_totals();
     Ok(program)
 }

@@ -5,7 +5,7 @@ use crate::graph::linear::Step;
 use crate::graph::{Binary, Graph, Node, Op, Range, Unary};
 use crate::solve::{Constraint, Problem, Relation};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Polarity {
     pub up: bool,
     pub down: bool,

@@ -16,7 +16,7 @@ mod structure;
 mod subproblem;
 mod tally;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod whole;
 
 pub use multistart::Gradients;

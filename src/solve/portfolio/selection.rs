@@ -7,12 +7,15 @@ use crate::solve::evolutionary::{Evolution, Plateau};
 use crate::solve::exhaustive::Enumeration;
 use crate::solve::mip::{self, Programming};
 use crate::solve::neighbourhoods::Neighbourhoods;
-use crate::solve::{Problem, Work, nonlinear, work};
+use crate::solve::{Problem, Work, convex, nonlinear, work};
 
 /// A short search goes first, after only those provers that are set up in less than this.
 const SEARCH_DELAY: Work = 1e6;
 /// The strategies that work from an answer wait this long, within which easy problems are proved.
 const HELP_DELAY: Work = 30e6;
+/// HiGHS cannot pause, so it waits until the methods that can have had their chance of a quick proof.
+#[cfg(feature = "highs")]
+const HIGHS_DELAY: Work = 200e6;
 /// Up to this much, trying every combination is quicker than encoding anything.
 const QUICK_COUNT: Work = 20e6;
 
@@ -27,8 +30,16 @@ pub fn select(problem: &Problem, forced: Option<Method>) -> Vec<Entry<'_>> {
     let enumeration = Enumeration::new(problem, forced, is_linear);
     let is_quick = !is_linear && enumeration.as_ref().is_some_and(|count| count.work_at_most() <= QUICK_COUNT);
     let mut entries = Vec::new();
+    if allows(Method::Mip) && !is_quick && convex::applies(problem) {
+        // Its first tangents are drawn at the best point, so a descent or a search goes before it.
+        entries.push(Entry::new(convex::OuterApproximation::new(problem), setup + 2.0 * SEARCH_DELAY));
+    }
     if (allows(Method::Mip) || allows(Method::Lp)) && !is_quick {
         entries.push(Entry::new(Programming::new(problem, forced.is_some(), is_linear), setup));
+    }
+    #[cfg(feature = "highs")]
+    if allows(Method::Mip) && !is_quick && !is_plain {
+        entries.push(Entry::new(Programming::new(problem, forced.is_some(), is_linear).by_highs(), setup + HIGHS_DELAY));
     }
     let is_logic = first_continuous(problem).is_none() && (!is_linear || problem.is_puzzle());
     if (forced == Some(Method::Cp) || (forced.is_none() && is_logic)) && !is_quick {

@@ -3,6 +3,7 @@ mod proofs;
 mod random_programs;
 mod random_sheets;
 mod random_tuning;
+mod sheet_author;
 mod studies;
 
 use super::Case;

@@ -98,9 +98,20 @@ fn an_error_is_no_free_lunch() {
 }
 
 #[test]
-fn a_product_of_continuous_decisions_is_never_proved() {
-    let method = assert_solves(Max, "=A1*A2", &["A1:A2=fractional"], &["A1+A2<=10"], BestFound, Some(25.0));
+fn a_product_of_continuous_decisions_is_proved_by_its_logarithm() {
+    let method = assert_solves(Max, "=A1*A2", &["A1:A2=fractional"], &["A1+A2<=10"], Optimal, Some(25.0));
     assert_eq!(method, Method::Nonlinear);
+}
+
+#[test]
+fn a_curve_without_known_bends_is_never_proved() {
+    assert_solves(Max, "=SIN(A1)+SIN(A1)*COS(A1)", &["A1=0..9,fractional"], &[], BestFound, Some(0.75 * 3f64.sqrt()));
+}
+
+#[test]
+fn an_if_whose_arms_meet_needs_no_binary_and_no_bound() {
+    let cost = "=IF(A1+A2<7,2*(7-A1-A2),A1+A2-7)+A1+3*A2";
+    assert_eq!(assert_solves(Min, cost, &["A1:A2=fractional"], &[], Optimal, Some(7.0)), Method::Lp);
 }
 
 #[test]

@@ -106,6 +106,11 @@ impl Tree {
         tree
     }
 
+    /// The columns' values where the last relaxation ended.
+    pub fn latest_values(&self) -> Vec<f64> {
+        self.relaxation.values()
+    }
+
     /// No point that beats the cutoff has a lower objective. Infinite once there is none.
     pub fn least(&self) -> f64 {
         let least = match self.status {

@@ -1,33 +1,30 @@
-//! Rows for the operations that branch: extremes, comparisons, selects and rounding.
+//! Rows for the operations that branch: comparisons, selects and rounding.
 
-use super::encode::{Bounded, Encoder};
-use super::polarity::Polarity;
-use super::program::{Column, Form, Sense, common_denominator};
+use super::pairs::PairIndex;
+use super::{Bounded, Encoded, Encoder, finite, opposite};
 use crate::graph::{Binary, Node, Op, Range, Unary};
 use crate::solve::ObstacleKind;
+use crate::solve::chains::Chains;
+use crate::solve::mip::polarity::Polarity;
+use crate::solve::mip::program::{Column, Form, Sense, common_denominator};
 
-pub type Encoded = Result<Form, ObstacleKind>;
-
-/// 1 less a logical.
-pub fn opposite(logical: &Form) -> Form {
-    -logical + 1.0
-}
-
-pub fn finite(bound: f64) -> Result<f64, ObstacleKind> {
-    if bound.is_finite() { Ok(bound) } else { Err(ObstacleKind::NoBound) }
-}
-
-fn mirrored(range: Range) -> Range {
-    Range { low: -range.high, high: -range.low, ..range }
-}
+/// Two keys are compared value by value if they have no more bands than this together.
+const MOST_LABELS: usize = 64;
+/// A row that is switched off stays this share of its size from binding, so that no margin on it does.
+const CLEARANCE: f64 = 0.01;
 
 impl Encoder<'_> {
     /// A form for a node that is not linear.
-    pub fn operation(&mut self, node: Node, polarity: Polarity) -> Encoded {
+    pub(super) fn operation(&mut self, node: Node, polarity: Polarity, chains: &Chains) -> Encoded {
         self.make_room(1.0)?;
         let (graph, range) = (self.graph, self.graph.range(node));
+        if let Some(key) = self.keys.read_by(node) {
+            return self.read_off(node, key);
+        }
         match graph.op(node) {
-            Op::Unary(Unary::Abs, x) => self.greater([self.bounded(x), self.bounded(x).negated()], range, polarity),
+            Op::Unary(Unary::Abs, x) => {
+                self.greatest(&[self.bounded(x), self.bounded(x).negated()], None, range, polarity)
+            }
             Op::Unary(Unary::Floor, x) => Ok(self.floor(&self.bounded(x).form, range, polarity)),
             Op::Binary(Binary::Modulo, a, b) if let Some(divisor) = graph.as_constant(b).filter(|&b| b != 0.0) => {
                 let (dividend, quotients) =
@@ -36,11 +33,16 @@ impl Encoder<'_> {
                 let quotient = self.floor(&(&dividend * divisor.recip()), quotients, Polarity { up: true, down: true });
                 Ok(&dividend - &(&quotient * divisor))
             }
-            Op::Binary(Binary::Max | Binary::Or, a, b) => {
-                self.greater([a, b].map(|x| self.bounded(x)), range, polarity)
-            }
-            Op::Binary(Binary::Min | Binary::And, a, b) => {
-                Ok(-&self.greater([a, b].map(|x| self.bounded(x).negated()), mirrored(range), polarity.flipped())?)
+            Op::Binary(Binary::Max | Binary::Or, ..) => self.extreme(node, &chains.operands(node), 1.0, polarity),
+            Op::Binary(Binary::Min | Binary::And, ..) => self.extreme(node, &chains.operands(node), -1.0, polarity),
+            Op::Binary(Binary::Equal, a, b)
+                if graph.range(a).whole
+                    && graph.range(b).whole
+                    && let Some(first) = self.by_band(a)?
+                    && let Some(second) = self.by_band(b)?
+                    && first.bands.len() + second.bands.len() <= MOST_LABELS =>
+            {
+                self.equal_labels([&first, &second], polarity)
             }
             Op::Binary(kind, a, b) if kind.is_comparison() => {
                 self.comparison(kind, &self.difference(&self.bounded(a), &self.bounded(b)), polarity)
@@ -49,9 +51,8 @@ impl Encoder<'_> {
             Op::Select(condition, a, b) => {
                 self.select(&self.bounded(condition).form, [a, b].map(|x| self.bounded(x)), range, polarity)
             }
-            Op::Table(index, table) => {
-                let (hot, table) = (self.one_hot(index)?, graph.table(table));
-                Ok(Form::sum(hot.iter().map(|(index, is_it)| (is_it, table.at(*index)))))
+            Op::Table(..) if let Some((index, table)) = PairIndex::of_table(graph, node) => {
+                self.read_off_pair(&index, table)
             }
             Op::Pick(index, list) => self.pick(index, graph.list(list)),
             Op::Rank(x, table) => self.rank(node, x, &graph.table(table).values),
@@ -60,32 +61,15 @@ impl Encoder<'_> {
         }
     }
 
-    /// A column for a result that always equals one of these two.
-    fn either(&mut self, [a, b]: &[Bounded; 2], range: Range) -> Form {
-        let of_both =
-            || common_denominator(self.program.full_denominator(&a.form)?, self.program.full_denominator(&b.form)?);
-        let denominator = if range.whole { Some(1) } else { of_both() };
+    /// A column for a result that always equals one of these.
+    pub(super) fn one_of(&mut self, sides: &[Bounded], range: Range) -> Form {
+        let with = |all, side: &Bounded| common_denominator(all, self.program.full_denominator(&side.form)?);
+        let denominator = if range.whole { Some(1) } else { sides.iter().try_fold(1, with) };
         self.program.add_column(Column { denominator, ..Column::continuous(range.low, range.high) })
     }
 
-    fn greater(&mut self, pair: [Bounded; 2], range: Range, polarity: Polarity) -> Encoded {
-        let result = self.either(&pair, range);
-        if polarity.down {
-            pair.iter().for_each(|side| self.program.add_row(&side.form - &result, Sense::AtMost));
-        }
-        let floor = pair[0].low.min(pair[1].low);
-        if polarity.up && range.whole && pair.iter().all(|side| side.high <= floor + 1.0) {
-            // Of two logicals, the greater is at most their sum.
-            self.program.add_row(&result - &(&pair[0].form + &pair[1].form) + floor, Sense::AtMost);
-        } else if polarity.up {
-            let first = self.binary();
-            self.cap(&result, &first, &pair)?;
-        }
-        Ok(result)
-    }
-
     /// Keeps the result at most the first of the pair where the logical is 1, and at most the second elsewhere.
-    fn cap(&mut self, result: &Form, first: &Form, [a, b]: &[Bounded; 2]) -> Result<(), ObstacleKind> {
+    pub(super) fn cap(&mut self, result: &Form, first: &Form, [a, b]: &[Bounded; 2]) -> Result<(), ObstacleKind> {
         let lead = self.difference(a, b);
         self.program
             .add_row(Form::sum([(result, 1.0), (&a.form, -1.0), (&opposite(first), finite(lead.low)?)]), Sense::AtMost);
@@ -93,12 +77,12 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    pub fn select(&mut self, condition: &Form, arms: [Bounded; 2], range: Range, polarity: Polarity) -> Encoded {
+    pub(super) fn select(&mut self, condition: &Form, arms: [Bounded; 2], range: Range, polarity: Polarity) -> Encoded {
         let lead = &arms[0].form - &arms[1].form;
         if lead.terms.is_empty() {
             return Ok(Form::sum([(&arms[1].form, 1.0), (condition, lead.constant)]));
         }
-        let result = self.either(&arms, range);
+        let result = self.one_of(&arms, range);
         if polarity.up {
             self.cap(&result, condition, &arms)?;
         }
@@ -112,12 +96,12 @@ impl Encoder<'_> {
     fn implies(&mut self, logical: &Form, bounded: &Bounded, sense: Sense) -> Result<(), ObstacleKind> {
         let row = self.program.on_lattice(bounded.form.clone(), sense);
         let reach = finite(bounded.high)? + row.form.constant - bounded.form.constant;
-        // A margin on a strict row must not bind while the logical is 0.
-        let reach = if row.sense == Sense::AtMost {
-            reach.max(0.0)
-        } else {
-            reach.max(0.0) * 1.01 + 0.01 * bounded.form.constant.abs().max(1.0)
+        let size = match reach.max(bounded.form.constant.abs()) {
+            0.0 if bounded.low.is_finite() => bounded.low.abs(),
+            0.0 => bounded.form.largest_coefficient(),
+            size => size,
         };
+        let reach = reach.max(0.0) + if row.sense == Sense::AtMost { 0.0 } else { CLEARANCE * size };
         self.program.add_row(&row.form - &(&opposite(logical) * reach), row.sense);
         Ok(())
     }
