@@ -59,7 +59,6 @@ impl Engine {
             Solver::with_options(SolverOptions { restart_options, memory_preallocated: 0, ..SolverOptions::default() });
         let domains: Vec<DomainId> =
             model.domains.iter().map(|&(low, high)| solver.new_bounded_integer(low as i32, high as i32)).collect();
-        let zero = solver.new_bounded_integer(0, 0);
         let meter = Rc::new(Meter { work: Cell::new(LOADING * model.size as f64), ..Meter::default() });
         let fallback =
             Fallback { domains: domains.clone(), decisions, next: 0, size: model.size as f64, meter: meter.clone() };
@@ -72,11 +71,11 @@ impl Engine {
             decisions,
             meter,
         };
-        model.rules.iter().for_each(|rule| engine.post(rule, zero));
+        model.rules.iter().for_each(|rule| engine.post(rule));
         engine
     }
 
-    fn post(&mut self, rule: &Rule, zero: DomainId) {
+    fn post(&mut self, rule: &Rule) {
         let (domain, tag) = (|var: &Var| self.domains[var.0], self.tag);
         match rule {
             Rule::Clause(literals) => self.add_clause(literals),
@@ -92,7 +91,7 @@ impl Engine {
             }
             Rule::Table { key, first, values, result } => {
                 let position = domain(key).offset(-*first as i32);
-                let entries = values.iter().map(|&value| zero.offset(value as i32));
+                let entries = values.iter().map(|&value| value as i32);
                 self.solver.add_constraint(pumpkin_constraints::element(position, entries, domain(result), tag)).post();
             }
             Rule::Product { factors: [a, b], result } => {

@@ -183,7 +183,6 @@ impl Units {
 }
 
 /// The decisions are H1:H3, the target is Z1, and an answer is feasible if C1:C3 are TRUE.
-#[derive(Debug)]
 pub struct Sheet {
     pub cells: Vec<(String, String)>,
     pub options: Options,
