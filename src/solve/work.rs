@@ -62,3 +62,8 @@ pub fn simplex(operations: usize) -> Work {
 pub fn scoring(nodes: usize) -> Work {
     2000.0 + 60.0 * nodes as f64
 }
+
+/// So many moves that update so many nodes in all.
+pub fn incremental(moves: u64, visits: u64) -> Work {
+    40.0 * moves as f64 + 15.0 * visits as f64
+}

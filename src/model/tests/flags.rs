@@ -103,7 +103,7 @@ fn sweeps_come_from_the_flag_else_from_try() {
 #[test]
 fn gold_that_is_for_looks_gives_way_to_a_target_and_decisions_from_flags() {
     let with_heading = |heading: &str| {
-        let cells = format!("{heading} | FFF2CC:10 ;; Total | FFF2CC:=B1+Buffs!B1 ;; # Buffs ;; Rage | 0");
+        let cells = format!("{heading} | FFF2CC:10 ;; Total (max) | FFF2CC:=B1+Buffs!B1 ;; # Buffs ;; Rage | 0");
         book(&cells).flag("target", "S!B2").flag("decide", "Buffs!B1=0-1").model().decisions.len()
     };
     assert_eq!([with_heading("FFF2CC:Strength"), with_heading("Strength")], [1, 2]);

@@ -33,6 +33,7 @@ mod tempering;
 pub(super) mod tests;
 mod thermostat;
 mod threads;
+mod walk;
 
 use std::borrow::Cow;
 

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use super::walk::Walk;
 use super::{Dice, Search};
 use crate::graph::linear::expand;
 use crate::graph::{Binary, Node, Op, op};
@@ -35,8 +36,13 @@ enum Target {
     Count(Vec<Charge>),
 }
 
+enum Searcher {
+    Tape(Box<Search<'static>>),
+    Walk(Box<Walk>),
+}
+
 struct Attempt {
-    search: Search<'static>,
+    searcher: Searcher,
     /// The objective that it is to beat.
     cutoff: f64,
     work_left: Work,
@@ -137,7 +143,11 @@ impl<'a> Plateau<'a> {
         let puzzle = presolved(&self.demand(incumbent, &mut Dice::new(seed))).ok()?;
         let work_left =
             FIRST_ATTEMPT * ESCALATION.powi(self.failures) * if self.stride > 1.0 { BOLD_SHARE } else { 1.0 };
-        Some(Attempt { search: Search::of(Cow::Owned(puzzle), seed), cutoff: incumbent.objective, work_left })
+        let searcher = match Walk::new(&puzzle, seed) {
+            Some(walk) => Searcher::Walk(Box::new(walk)),
+            None => Searcher::Tape(Box::new(Search::of(Cow::Owned(puzzle), seed))),
+        };
+        Some(Attempt { searcher, cutoff: incumbent.objective, work_left })
     }
 
     fn note_failure(&mut self) {
@@ -158,15 +168,22 @@ impl<'a> Plateau<'a> {
             self.note_failure();
             return None;
         };
-        let (evaluations, work) = attempt.search.work_for(attempt.work_left.min(turn.work - report.work), turn.control);
+        let allowed = attempt.work_left.min(turn.work - report.work);
+        let ((evaluations, work), answer, has_stalled) = match &mut attempt.searcher {
+            Searcher::Tape(search) => {
+                let spent = search.work_for(allowed, turn.control);
+                let answer = search.best().filter(|best| best.is_feasible()).map(|best| &best.point[..]);
+                (spent, answer, search.has_stalled())
+            }
+            Searcher::Walk(walk) => (walk.work_for(allowed, turn.control), walk.answer(), walk.answer().is_some()),
+        };
         report.evaluations += evaluations;
         report.work += work;
         attempt.work_left -= work;
-        let answer = attempt.search.best().filter(|best| best.is_feasible());
-        let found = answer.map(|best| self.problem.score(&best.point)).filter(|found| found.beats(incumbent));
+        let found = answer.map(|point| self.problem.score(point)).filter(|found| found.beats(incumbent));
         if found.is_some() {
             self.stride *= 2.0;
-        } else if attempt.work_left <= 0.0 || attempt.search.has_stalled() {
+        } else if attempt.work_left <= 0.0 || has_stalled {
             self.note_failure();
         } else {
             self.attempt = Some(attempt);
