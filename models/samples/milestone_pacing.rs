@@ -35,7 +35,7 @@ pub fn build() -> Result<Workbook> {
     let headings = [
         "Milestone",
         "XP per\nminute",
-        "XP\n(±40%, keep close)",
+        "XP\n(±40%, keep close,\nfractional)",
         "Wanted",
         "Weight",
         "Minutes (near Wanted,\nweight Weight)",

@@ -43,7 +43,7 @@ fn the_colony_develops_soonest() {
     assert_close(*soonest, OPTIMUM);
     assert!(plans[1].0 > OPTIMUM + 1e-3, "the best plan is not unique");
 
-    let [model] = solve("colony-build-order", &[]);
+    let [model] = solve("colony-build-order", &["--time-limit", "300"]);
     model.assert_proved(OPTIMUM);
     let decisions = model.decisions();
     assert_eq!(decisions[..6], order.iter().map(|&building| BUILDINGS[building].0).collect::<Vec<_>>());

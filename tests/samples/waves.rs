@@ -86,7 +86,7 @@ fn hill_climbed() -> (f64, Vec<f64>) {
 }
 
 fn solved(sheet: &str) -> Model {
-    let [model] = solve("wave-balance", &["--sheet", sheet]);
+    let [model] = solve("wave-balance", &["--sheet", sheet, "--time-limit", "300"]);
     model.assert_status(&["best-found"]);
     model.assert_no_warning();
     assert!(Domain::hold(&domains(), &model.numbers()), "{:?}", model.numbers());

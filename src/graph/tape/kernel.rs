@@ -4,12 +4,12 @@ use std::any::{Any, TypeId};
 
 use multiversion::multiversion;
 
-use super::registers::{Frame, Lane, Register, Sources, whole_bits};
+use super::registers::{Bank, Lane, Register, Sources, whole_bits};
 use super::{LANES, Lanes};
 use crate::graph::{Binary, Opaque, Table, Unary, entry, op};
 
 /// Takes the register to write, then those to read, of which it may be one.
-type Code = dyn Fn(&mut Frame, &[u32]) + Send + Sync;
+type Code = dyn Fn(&mut Bank, &[u32]) + Send + Sync;
 
 pub struct Kernel {
     pub code: Box<Code>,
@@ -18,7 +18,7 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(code: impl Fn(&mut Frame, &[u32]) + Send + Sync + 'static) -> Self {
+    pub fn new(code: impl Fn(&mut Bank, &[u32]) + Send + Sync + 'static) -> Self {
         Self { code: Box::new(code), family: None }
     }
 }
@@ -43,8 +43,8 @@ macro_rules! specialised {
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn map<T: Lane, const N: usize>(function: impl Fn(T, T, T, T) -> T + Send + Sync + 'static) -> Kernel {
     let family = (size_of_val(&function) == 0).then(|| function.type_id());
-    let kernel = Kernel::new(move |frame, places| {
-        let registers = T::registers(frame);
+    let kernel = Kernel::new(move |bank, places| {
+        let registers = T::registers(bank);
         for places in places.chunks_exact(N + 1) {
             let place = |position: usize| places[position.min(N)] as usize;
             let (target, a, b, c, d) = (place(0), place(1), place(2), place(3), place(4));
@@ -64,30 +64,30 @@ pub fn map<T: Lane, const N: usize>(function: impl Fn(T, T, T, T) -> T + Send + 
 
 /// For functions that no processor vectorises. A lane like the one before it takes that one's result.
 fn map_slowly<const N: usize>(function: impl Fn([f64; N]) -> f64 + Send + Sync + 'static) -> Kernel {
-    Kernel::new(move |frame, places| {
+    Kernel::new(move |bank, places| {
         let mut last = None;
-        for lane in 0..frame.sources.wanted {
-            let operands = std::array::from_fn(|at| frame.wide[places[at + 1] as usize].0[lane]);
+        for lane in 0..bank.sources.wanted {
+            let operands = std::array::from_fn(|at| bank.wide[places[at + 1] as usize].0[lane]);
             let result = last.filter(|&(seen, _)| seen == operands).map_or_else(|| function(operands), |(_, x)| x);
             last = Some((operands, result));
-            frame.wide[places[0] as usize].0[lane] = result;
+            bank.wide[places[0] as usize].0[lane] = result;
         }
     })
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn splat<T: Lane, F: Fn(&Sources) -> f64 + Send + Sync + 'static>(value: F) -> Kernel {
-    Kernel::new(move |frame, places| {
-        let value = T::from_wide(value(&frame.sources));
-        T::registers(frame)[places[0] as usize] = Register([value; LANES]);
+    Kernel::new(move |bank, places| {
+        let value = T::from_wide(value(&bank.sources));
+        T::registers(bank)[places[0] as usize] = Register([value; LANES]);
     })
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn load<T: Lane, F: for<'a> Fn(&Sources<'a>) -> &'a Lanes + Send + Sync + 'static>(source: F) -> Kernel {
-    Kernel::new(move |frame, places| {
-        let source = source(&frame.sources);
-        convert(source, &mut T::registers(frame)[places[0] as usize].0);
+    Kernel::new(move |bank, places| {
+        let source = source(&bank.sources);
+        convert(source, &mut T::registers(bank)[places[0] as usize].0);
     })
 }
 
@@ -104,12 +104,12 @@ fn convert<S: Lane, T: Lane>(source: &[S; LANES], target: &mut [T; LANES]) {
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn widen() -> Kernel {
-    Kernel::new(|frame, places| convert(&frame.narrow[places[1] as usize].0, &mut frame.wide[places[0] as usize].0))
+    Kernel::new(|bank, places| convert(&bank.narrow[places[1] as usize].0, &mut bank.wide[places[0] as usize].0))
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn narrow() -> Kernel {
-    Kernel::new(|frame, places| convert(&frame.wide[places[1] as usize].0, &mut frame.narrow[places[0] as usize].0))
+    Kernel::new(|bank, places| convert(&bank.wide[places[1] as usize].0, &mut bank.narrow[places[0] as usize].0))
 }
 
 /// Expands to the body for each operation that [`Lane::plain`] knows.
@@ -185,23 +185,23 @@ pub fn binary(kind: Binary, minding_errors: bool) -> Kernel {
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn weighted_sum<const SNAPPING: bool>(weights: Vec<f64>) -> Kernel {
     const HALF: usize = LANES / 2;
-    Kernel::new(move |frame, places| {
+    Kernel::new(move |bank, places| {
         for start in [0, HALF] {
             let mut sums = [0.0; HALF];
             for (&source, &weight) in places[1..].iter().zip(&weights) {
-                for (sum, x) in sums.iter_mut().zip(&frame.wide[source as usize].0[start..start + HALF]) {
+                for (sum, x) in sums.iter_mut().zip(&bank.wide[source as usize].0[start..start + HALF]) {
                     *sum = if SNAPPING { op::add(*sum, x * weight) } else { *sum + x * weight };
                 }
             }
-            frame.wide[places[0] as usize].0[start..start + HALF].copy_from_slice(&sums);
+            bank.wide[places[0] as usize].0[start..start + HALF].copy_from_slice(&sums);
         }
     })
 }
 
 pub fn look_up(table: Table) -> Kernel {
-    Kernel::new(move |frame, places| {
-        let indexes = frame.wide[places[1] as usize].0;
-        for (result, index) in frame.wide[places[0] as usize].0.iter_mut().zip(indexes) {
+    Kernel::new(move |bank, places| {
+        let indexes = bank.wide[places[1] as usize].0;
+        for (result, index) in bank.wide[places[0] as usize].0.iter_mut().zip(indexes) {
             let position = usize::try_from(whole_bits(index - table.first)).ok();
             *result = position.and_then(|at| table.values.get(at)).copied().unwrap_or_else(|| table.at(index));
         }
@@ -216,41 +216,41 @@ pub fn rank(table: Table) -> Kernel {
     if table.values.len() > LONGEST_COUNT {
         return map_slowly(move |[x]| table.rank(x));
     }
-    Kernel::new(move |frame, places| {
-        let numbers = frame.wide[places[1] as usize].0;
+    Kernel::new(move |bank, places| {
+        let numbers = bank.wide[places[1] as usize].0;
         let mut counts = numbers.map(|x| if x.is_nan() { x } else { 0.0 });
         for &value in table.values.iter() {
             for (count, &x) in counts.iter_mut().zip(&numbers) {
                 *count += f64::from(op::subtract(value, x) <= 0.0);
             }
         }
-        frame.wide[places[0] as usize].0 = counts;
+        bank.wide[places[0] as usize].0 = counts;
     })
 }
 
 /// The first operand is the index among the rest.
 pub fn pick() -> Kernel {
-    Kernel::new(|frame, places| {
-        for lane in 0..frame.sources.wanted {
-            let chosen = entry(&places[2..], frame.wide[places[1] as usize].0[lane]);
-            let value = chosen.map_or_else(|error| error, |source| frame.wide[source as usize].0[lane]);
-            frame.wide[places[0] as usize].0[lane] = value;
+    Kernel::new(|bank, places| {
+        for lane in 0..bank.sources.wanted {
+            let chosen = entry(&places[2..], bank.wide[places[1] as usize].0[lane]);
+            let value = chosen.map_or_else(|error| error, |source| bank.wide[source as usize].0[lane]);
+            bank.wide[places[0] as usize].0[lane] = value;
         }
     })
 }
 
 /// A lane like the one before it takes that one's result.
 pub fn call(opaque: Opaque) -> Kernel {
-    Kernel::new(move |frame, places| {
+    Kernel::new(move |bank, places| {
         let mut result = 0.0;
-        for lane in 0..frame.sources.wanted {
-            let arguments = places[1..].iter().map(|&source| frame.wide[source as usize].0[lane]);
-            if lane == 0 || !arguments.clone().eq(frame.arguments.iter().copied()) {
-                frame.arguments.clear();
-                frame.arguments.extend(arguments);
-                result = (opaque.function)(frame.arguments);
+        for lane in 0..bank.sources.wanted {
+            let arguments = places[1..].iter().map(|&source| bank.wide[source as usize].0[lane]);
+            if lane == 0 || !arguments.clone().eq(bank.arguments.iter().copied()) {
+                bank.arguments.clear();
+                bank.arguments.extend(arguments);
+                result = (opaque.function)(bank.arguments);
             }
-            frame.wide[places[0] as usize].0[lane] = result;
+            bank.wide[places[0] as usize].0[lane] = result;
         }
     })
 }

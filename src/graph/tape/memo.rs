@@ -7,8 +7,8 @@ use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
 use super::kernel::Kernel;
-use super::program::{Program, Workspace};
 use super::registers::{Register, Sources, whole_bits};
+use super::routine::{Routine, Workspace};
 use super::{LANES, Lanes};
 use crate::graph::Range;
 
@@ -18,9 +18,9 @@ const WIDEST_WINDOW: usize = 1 << 17;
 /// No operation makes the NaN of all ones.
 const VACANT: u64 = u64::MAX;
 
-/// Some functions of the same key, which is the program's only input.
+/// Some functions of the same key, which is the routine's only input.
 pub struct Memo {
-    program: Program,
+    routine: Routine,
     columns: usize,
     /// The keys from this one on that have a place of their own. As many others are remembered.
     first_key: f64,
@@ -32,11 +32,11 @@ pub struct Memo {
 
 impl Memo {
     /// Puts the window over the keys nearest to 0, which are the likeliest.
-    pub fn new(program: Program, columns: usize, keys: Range, most_rows: usize) -> Self {
+    pub fn new(routine: Routine, columns: usize, keys: Range, most_rows: usize) -> Self {
         let window = keys.count().min(most_rows.min(WIDEST_WINDOW) as f64).max(1.0);
         let first_key = (-window / 2.0).ceil().min(keys.high - window + 1.0).max(keys.low);
         let near = (0..window as usize * columns).map(|_| AtomicU64::new(VACANT)).collect();
-        Self { program, columns, first_key, window: window as usize, near, most_rows }
+        Self { routine, columns, first_key, window: window as usize, near, most_rows }
     }
 }
 
@@ -50,7 +50,7 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(memo: Arc<Memo>) -> Self {
-        Self { workspace: memo.program.workspace(), far: FxHashMap::default(), memo }
+        Self { workspace: memo.routine.workspace(), far: FxHashMap::default(), memo }
     }
 
     /// Finds or works out the entries that are vacant.
@@ -67,7 +67,7 @@ impl Cache {
             return;
         }
         let inputs = [Register(lanes.map(|lane| keys[lane]))];
-        memo.program.run(&mut self.workspace, Sources { wanted, ..Sources::of(&inputs) });
+        memo.routine.run(&mut self.workspace, Sources { wanted, ..Sources::of(&inputs) });
         if self.far.len() > memo.most_rows * memo.columns / 4 {
             self.far.clear();
         }
@@ -92,10 +92,10 @@ fn place(key: f64, first_key: f64) -> usize {
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn recall(memo: usize, column: usize) -> Kernel {
-    Kernel::new(move |frame, places| {
-        let cache = &mut frame.caches[memo];
+    Kernel::new(move |bank, places| {
+        let cache = &mut bank.caches[memo];
         let Memo { first_key, window, .. } = *cache.memo;
-        let (near, keys) = (&cache.memo.near[column * window..][..window], &frame.wide[places[1] as usize].0);
+        let (near, keys) = (&cache.memo.near[column * window..][..window], &bank.wide[places[1] as usize].0);
         let mut entries = Register([0; LANES]);
         for (entry, &key) in entries.0.iter_mut().zip(keys) {
             *entry = place(key, first_key) as u64;
@@ -108,7 +108,7 @@ pub fn recall(memo: usize, column: usize) -> Kernel {
         if entries.0.iter().fold(false, |any, &entry| any | (entry == VACANT)) {
             cache.complete(column, keys, &mut entries.0);
         }
-        for (result, entry) in frame.wide[places[0] as usize].0.iter_mut().zip(&entries.0) {
+        for (result, entry) in bank.wide[places[0] as usize].0.iter_mut().zip(&entries.0) {
             *result = f64::from_bits(*entry);
         }
     })

@@ -1,15 +1,15 @@
 //! The graph as a flat list of steps, each of which works on a batch of candidates at once.
 //!
 //! `tabulate` finds the costly functions of one whole number, which `memo` remembers. `widths` finds the small whole
-//! arithmetic, `plan` picks a `kernel` for every node, `schedule` orders the kernels, `program` gives them registers,
+//! arithmetic, `plan` picks a `kernel` for every node, `schedule` orders the kernels, `routine` gives them registers,
 //! and `trials` repeats the random part.
 
 mod division;
 mod kernel;
 mod memo;
 mod plan;
-mod program;
 mod registers;
+mod routine;
 mod schedule;
 mod tabulate;
 #[cfg(test)]
@@ -19,9 +19,9 @@ mod widths;
 
 use super::{Graph, Node, Sampling};
 use plan::Leaves;
-use program::{Program, Workspace};
 pub use registers::Register;
 use registers::Sources;
+use routine::{Routine, Workspace};
 use trials::{Trials, TrialsWorkspace};
 
 /// How many candidates one run scores.
@@ -32,7 +32,7 @@ pub type Lanes = [f64; LANES];
 /// Gives the values of [`Graph::evaluate`], but for the sign of a zero and the codes of errors that no node inspects.
 pub struct Tape {
     trials: Option<Trials>,
-    program: Program,
+    routine: Routine,
 }
 
 /// What one thread needs to run a tape.
@@ -47,11 +47,11 @@ impl Tape {
         let inspected = plan::inspected_errors(graph, &cone);
         let mut leaves = Leaves::default();
         let trials = Trials::compile(graph, &cone, sampling, &inspected, &mut leaves);
-        Self { trials, program: Program::compile(graph, outputs, &inspected, leaves) }
+        Self { trials, routine: Routine::compile(graph, outputs, &inspected, leaves) }
     }
 
     pub fn machine(&self) -> Machine {
-        Machine { trials: self.trials.as_ref().map(Trials::workspace), workspace: self.program.workspace() }
+        Machine { trials: self.trials.as_ref().map(Trials::workspace), workspace: self.routine.workspace() }
     }
 
     /// Takes one batch per input index, each value within that input's range, and a machine made by this tape.
@@ -60,12 +60,12 @@ impl Tape {
             (Some(trials), Some(workspace)) => trials.run(workspace, inputs),
             _ => &[],
         };
-        self.program.run(&mut machine.workspace, Sources { earlier, ..Sources::of(inputs) });
+        self.routine.run(&mut machine.workspace, Sources { earlier, ..Sources::of(inputs) });
     }
 
     /// Roughly the work per candidate, in simple operations.
     pub fn cost(&self) -> usize {
-        self.program.cost.saturating_add(self.trials.as_ref().map_or(0, Trials::cost)).max(1)
+        self.routine.cost.saturating_add(self.trials.as_ref().map_or(0, Trials::cost)).max(1)
     }
 }
 

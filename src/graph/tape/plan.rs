@@ -10,7 +10,7 @@ use crate::graph::{Binary, Graph, Node, Op, Unary, error};
 /// More terms in one step would keep too many registers waiting.
 const LONGEST_SUM: usize = 8;
 
-/// A node that a program does not work out from its operands.
+/// A node that a routine does not work out from its operands.
 #[derive(Debug, Clone, Copy)]
 pub enum Leaf {
     Constant(f64),
@@ -45,7 +45,7 @@ pub fn inspected_errors(graph: &Graph, cone: &[Node]) -> FxHashSet<Node> {
     graph.cone(cone.iter().copied().filter(inspects)).into_iter().collect()
 }
 
-/// What a program works a node out from.
+/// What a routine works a node out from.
 pub fn sources<'a>(graph: &'a Graph, leaves: &Leaves, node: Node) -> impl Iterator<Item = Node> + use<'a> {
     let leaf = leaves.get(&node).copied();
     let key = if let Some(Leaf::Remembered { key, .. }) = leaf { Some(key) } else { None };

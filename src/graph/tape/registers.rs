@@ -27,11 +27,11 @@ impl<T> DerefMut for Register<T> {
     }
 }
 
-/// The values that a program takes from outside.
+/// The values that a routine takes from outside.
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub inputs: &'a [Register<f64>],
-    /// Results of an earlier program.
+    /// Results of an earlier routine.
     pub earlier: &'a [Register<f64>],
     /// This trial's values of the nodes that depend on chance alone.
     pub draws: &'a [f64],
@@ -45,7 +45,7 @@ impl<'a> Sources<'a> {
     }
 }
 
-pub struct Frame<'a> {
+pub struct Bank<'a> {
     pub wide: &'a mut [Register<f64>],
     pub narrow: &'a mut [Register<i16>],
     pub caches: &'a mut [Cache],
@@ -70,7 +70,7 @@ pub fn whole_bits(x: f64) -> u64 {
 
 /// The type of one lane of a register.
 pub trait Lane: Copy + Default + PartialOrd + From<bool> + Into<f64> + Send + Sync + 'static {
-    fn registers<'a>(frame: &'a mut Frame) -> &'a mut [Register<Self>];
+    fn registers<'a>(bank: &'a mut Bank) -> &'a mut [Register<Self>];
     fn from_wide(x: f64) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
@@ -95,8 +95,8 @@ pub trait Lane: Copy + Default + PartialOrd + From<bool> + Into<f64> + Send + Sy
 
 impl Lane for f64 {
     #[inline(always)]
-    fn registers<'a>(frame: &'a mut Frame) -> &'a mut [Register<Self>] {
-        frame.wide
+    fn registers<'a>(bank: &'a mut Bank) -> &'a mut [Register<Self>] {
+        bank.wide
     }
     #[inline(always)]
     fn from_wide(x: f64) -> Self {
@@ -118,8 +118,8 @@ impl Lane for f64 {
 
 impl Lane for i16 {
     #[inline(always)]
-    fn registers<'a>(frame: &'a mut Frame) -> &'a mut [Register<Self>] {
-        frame.narrow
+    fn registers<'a>(bank: &'a mut Bank) -> &'a mut [Register<Self>] {
+        bank.narrow
     }
     #[inline(always)]
     fn from_wide(x: f64) -> Self {

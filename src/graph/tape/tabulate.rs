@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::{self, Memo};
 use super::plan::{self, Leaf, Leaves, cost_of};
-use super::program::Program;
+use super::routine::Routine;
 use crate::graph::{Binary, Graph, Node, NodeMap, Op, OpaqueId, Range, TableId, Unary};
 
-/// The entries that all caches of a program may hold together.
+/// The entries that all caches of a routine may hold together.
 const MOST_ENTRIES: usize = 1 << 20;
 /// Below this cost, working a node out is about as quick as recalling it.
 const WORTHWHILE: usize = 4 * memo::COST;
@@ -132,7 +132,7 @@ impl Part {
         }
         let outputs: Vec<Node> = self.results.iter().map(|result| map[result]).collect();
         let all = copy.cone(outputs.iter().copied()).into_iter().collect();
-        let program = Program::without_memos(&copy, &outputs, &all, &Leaves::default());
-        Memo::new(program, outputs.len(), keys, most_rows)
+        let routine = Routine::without_memos(&copy, &outputs, &all, &Leaves::default());
+        Memo::new(routine, outputs.len(), keys, most_rows)
     }
 }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::LANES;
 use super::division::Division;
 use super::plan::{Leaf, Leaves};
-use super::program::{Program, Workspace};
 use super::registers::{Register, Sources};
+use super::routine::{Routine, Workspace};
 use crate::graph::{Graph, Node, Op, Sampling, Statistic};
 
 /// The work of keeping and sorting one sample, in additions.
@@ -14,9 +14,9 @@ const SAMPLE_COST: usize = 40;
 
 pub struct Trials {
     /// Works out what is the same in every trial.
-    before: Program,
+    before: Routine,
     certain: usize,
-    body: Program,
+    body: Routine,
     statistics: Vec<Statistic>,
     /// For each trial, what is the same for every candidate.
     draws: Vec<Vec<f64>>,
@@ -32,7 +32,7 @@ pub struct TrialsWorkspace {
 }
 
 impl Trials {
-    /// Adds the leaves that the program after the trials needs. `None` if the cone has no statistic.
+    /// Adds the leaves that the routine after the trials needs. `None` if the cone has no statistic.
     pub fn compile(
         graph: &Graph,
         cone: &[Node],
@@ -60,9 +60,9 @@ impl Trials {
         let Division { graph, leaves, certain, drawn } = Division::of(graph, &sampled);
         let (graph, samples) = (&graph, graph.samples(&drawn, &[], sampling));
         Some(Self {
-            before: Program::compile(graph, &certain, inspected, Leaves::default()),
+            before: Routine::compile(graph, &certain, inspected, Leaves::default()),
             certain: certain.len(),
-            body: Program::compile(graph, &sampled, inspected, leaves),
+            body: Routine::compile(graph, &sampled, inspected, leaves),
             statistics,
             draws: (0..sampling.trials as usize).map(|trial| samples.iter().map(|all| all[trial]).collect()).collect(),
         })

@@ -6,6 +6,7 @@ use super::{Link, Scene, Survey};
 use crate::formula::{CellSet, Dependencies};
 use crate::model::reading::Reading;
 use crate::model::regions::list_cells;
+use crate::model::tuning::GoalWords;
 use crate::workbook::{Area, CellId};
 
 pub struct Cautions {
@@ -36,7 +37,7 @@ impl Cautions {
     pub fn new(
         scene: &Scene,
         survey: &Survey,
-        links: &[Link],
+        (links, targets): (&[Link], &[CellId]),
         mut not_rules: Vec<CellId>,
         mut idle: Vec<CellId>,
         displaced: CellSet,
@@ -46,6 +47,11 @@ impl Cautions {
         let compared = CellSet::new(compared.map(|area| area.first()).collect());
         not_rules.retain(|&cell| !compared.contains(cell));
         idle.retain(|&cell| adjacent(cell).any(|next| scene.is_live(next)));
+        if !idle.is_empty() {
+            let words: Vec<_> = targets.iter().map(|&target| GoalWords::of(reading, scene.flags, target)).collect();
+            let named_by_labels = CellSet::new(words.iter().flat_map(GoalWords::sources).collect());
+            idle.retain(|&cell| !named_by_labels.contains(cell));
+        }
         // Only now is it worth reading the formulas that have nothing to do with a model.
         if !idle.is_empty() {
             let cells = (0..).zip(&reading.workbook.sheets).flat_map(|(number, sheet)| {

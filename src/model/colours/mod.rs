@@ -98,8 +98,8 @@ pub fn drafts(reading: &Reading, flags: &Flags, counts: &dyn Fn(u32) -> bool) ->
     let flagged = links.len()..links.len() + flags.rules.len();
     links.extend(flags.rules.iter().map(|rule| Link::new(reading, rule.clone())));
 
-    let cautions = Cautions::new(&scene, &survey, &links, not_rules, idle, displaced);
     let mut targets = scene.targets(&survey);
+    let cautions = Cautions::new(&scene, &survey, (&links, &targets), not_rules, idle, displaced);
     let stated = precedence::stated_first(&scene, &mut targets);
     let stated = targets[..stated].to_vec();
     let mut parts = share_out(&scene, &links, &targets, flagged.clone());

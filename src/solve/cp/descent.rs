@@ -1,7 +1,7 @@
 //! Asking the engine for ever better points until there is none.
 
 use super::encode::{Objective, encode};
-use super::engine::{Engine, Outcome};
+use super::engine::{Ending, Engine};
 use super::model::{Literal, Model, Var};
 use super::symmetry::Symmetry;
 use crate::solve::mip::simplified;
@@ -88,7 +88,7 @@ impl<'a> Descent<'a> {
             self.stride = if bisects { halfway } else { self.stride.clamp(1, halfway) };
             let assumptions = if self.stride > 1 { vec![self.beating_by(self.stride)] } else { Vec::new() };
             match engine.solve(&assumptions, work_limit - report.work, turn.control) {
-                Outcome::Found(point) => {
+                Ending::Found(point) => {
                     let candidate = self.problem.score(&point);
                     report.evaluations += 1;
                     report.work += SCORING * self.problem.graph.size() as f64;
@@ -104,13 +104,13 @@ impl<'a> Descent<'a> {
                     }
                     report.offer(candidate);
                 }
-                Outcome::Refuted => {
+                Ending::Refuted => {
                     engine.add_clause(&[!self.beating_by(self.stride)]);
                     self.stride = 1;
                 }
-                Outcome::Exhausted => return false,
-                Outcome::Paused if bisects => self.stride = 1,
-                Outcome::Paused => self.stride /= 2,
+                Ending::Exhausted => return false,
+                Ending::Paused if bisects => self.stride = 1,
+                Ending::Paused => self.stride /= 2,
             }
         }
         true

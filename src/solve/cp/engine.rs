@@ -28,7 +28,7 @@ const UNFIXING: Work = 1000.0;
 /// For each unit of the model's size.
 const BACKTRACK: Work = 10.0;
 
-pub enum Outcome {
+pub enum Ending {
     /// The values of the decisions.
     Found(Vec<f64>),
     /// No point meets the assumptions.
@@ -130,7 +130,7 @@ impl Engine {
     }
 
     /// Searches until its work in all reaches the limit. Later searches keep near the last point found.
-    pub fn solve(&mut self, assumptions: &[Literal], work_limit: Work, control: &Control) -> Outcome {
+    pub fn solve(&mut self, assumptions: &[Literal], work_limit: Work, control: &Control) -> Ending {
         let assumptions: Vec<Predicate> = assumptions.iter().map(|&literal| self.predicate(literal)).collect();
         self.meter.has_just_decided.set(false);
         let mut pause = Pause { meter: &self.meter, work_limit, control };
@@ -138,11 +138,11 @@ impl Engine {
         match self.solver.satisfy_under_assumptions(&mut search, &mut pause, &mut self.resolver, &assumptions) {
             Verdict::Satisfiable(found) => {
                 let value = |&domain: &DomainId| f64::from(found.solution().get_integer_value(domain));
-                Outcome::Found(self.domains[..self.decisions].iter().map(value).collect())
+                Ending::Found(self.domains[..self.decisions].iter().map(value).collect())
             }
-            Verdict::UnsatisfiableUnderAssumptions(_) => Outcome::Refuted,
-            Verdict::Unsatisfiable(_) => Outcome::Exhausted,
-            Verdict::Unknown(_) => Outcome::Paused,
+            Verdict::UnsatisfiableUnderAssumptions(_) => Ending::Refuted,
+            Verdict::Unsatisfiable(_) => Ending::Exhausted,
+            Verdict::Unknown(_) => Ending::Paused,
         }
     }
 }

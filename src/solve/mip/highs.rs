@@ -37,14 +37,14 @@ pub struct Highs {
 }
 
 /// What one call gave, in scaled units.
-struct Outcome {
+struct Reply {
     values: Option<Vec<f64>>,
     status: HighsModelStatus,
     bound: f64,
     pivots: i64,
 }
 
-fn call(problem: RowProblem, start: Option<Vec<f64>>, nodes: i32, time: Duration) -> Option<Outcome> {
+fn call(problem: RowProblem, start: Option<Vec<f64>>, nodes: i32, time: Duration) -> Option<Reply> {
     let mut model = problem.try_optimise(highs::Sense::Minimise).ok()?;
     model.make_quiet();
     model.try_set_option("threads", 1).ok()?;
@@ -59,7 +59,7 @@ fn call(problem: RowProblem, start: Option<Vec<f64>>, nodes: i32, time: Duration
     }
     let solved = model.try_solve().ok()?;
     let is_feasible = solved.primal_solution_status() == HighsSolutionStatus::Feasible;
-    Some(Outcome {
+    Some(Reply {
         values: is_feasible.then(|| solved.get_solution().columns().to_vec()),
         status: solved.status(),
         bound: solved.double_info_value(c"mip_dual_bound").ok()?,
@@ -115,7 +115,7 @@ impl Highs {
     }
 
     /// `None` if it fails, or the run must stop first.
-    fn run(&self, control: &Control) -> Option<Outcome> {
+    fn run(&self, control: &Control) -> Option<Reply> {
         let (problem, start, nodes) = (self.translated(), self.completed_start(control), self.nodes);
         let time = control.time_left().mul_f64(TIME_SHARE);
         let (sender, receiver) = channel();
@@ -145,24 +145,24 @@ impl Backend for Highs {
         if self.status != Status::Unfinished {
             return;
         }
-        let outcome = self.run(control);
-        let pivots = 1000 + outcome.as_ref().map_or(0, |outcome| outcome.pivots);
+        let reply = self.run(control);
+        let pivots = 1000 + reply.as_ref().map_or(0, |reply| reply.pivots);
         self.work += OVERHEAD * work::pivot(self.program.rows.len() + self.program.columns.len()) * pivots as f64;
         self.nodes = self.nodes.saturating_mul(MORE_NODES);
-        let Some(outcome) = outcome else {
+        let Some(reply) = reply else {
             self.status = Status::Finished;
             return;
         };
-        if !matches!(outcome.status, HighsModelStatus::ReachedTimeLimit | HighsModelStatus::ReachedSolutionLimit) {
+        if !matches!(reply.status, HighsModelStatus::ReachedTimeLimit | HighsModelStatus::ReachedSolutionLimit) {
             self.status = Status::Finished;
         }
         // Its presolve has called feasible programs infeasible, so it gives a bound only together with a point.
-        if let Some(values) = outcome.values {
+        if let Some(values) = reply.values {
             let values: Vec<f64> = values.iter().zip(&self.scaling.columns).map(|(value, unit)| value * unit).collect();
             cutoff = cutoff.min(accept(&values));
-            self.bound = self.bound.max(outcome.bound / self.scaling.objective + self.program.objective.constant);
+            self.bound = self.bound.max(reply.bound / self.scaling.objective + self.program.objective.constant);
             // It may have closed the last step of a whole objective without moving its bound.
-            if outcome.status == HighsModelStatus::Optimal && self.program.objective.value(&values) >= cutoff {
+            if reply.status == HighsModelStatus::Optimal && self.program.objective.value(&values) >= cutoff {
                 self.bound = self.bound.max(cutoff);
             }
         }

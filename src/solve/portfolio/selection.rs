@@ -39,7 +39,8 @@ pub fn select(problem: &Problem, forced: Option<Method>) -> Vec<Entry<'_>> {
     }
     #[cfg(feature = "highs")]
     if allows(Method::Mip) && !is_quick && !is_plain {
-        entries.push(Entry::new(Programming::new(problem, forced.is_some(), is_linear).by_highs(), setup + HIGHS_DELAY));
+        entries
+            .push(Entry::new(Programming::new(problem, forced.is_some(), is_linear).by_highs(), setup + HIGHS_DELAY));
     }
     let is_logic = first_continuous(problem).is_none() && (!is_linear || problem.is_puzzle());
     if (forced == Some(Method::Cp) || (forced.is_none() && is_logic)) && !is_quick {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::dialect::Dialect;
-use super::draft::Draft;
+use super::revision::Revision;
 use super::splice::Splice;
 use crate::workbook::package::{Damage, Document, Package, relationships_part};
 
@@ -39,7 +39,7 @@ impl Links {
         id
     }
 
-    pub fn finish(self, draft: &mut Draft) {
+    pub fn finish(self, revision: &mut Revision) {
         let mut splice = Splice::new(&self.list);
         for link in self.list.root().children() {
             if link.attribute("Id").is_some_and(|id| self.removed.iter().any(|removed| *removed == id)) {
@@ -47,6 +47,6 @@ impl Links {
             }
         }
         splice.append(self.list.root(), &self.added);
-        draft.apply(&self.part, splice);
+        revision.apply(&self.part, splice);
     }
 }

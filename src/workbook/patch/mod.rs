@@ -3,11 +3,11 @@
 mod cells;
 mod chart_defaults;
 mod dialect;
-mod draft;
 mod error;
 mod links;
 mod properties;
 mod report;
+mod revision;
 mod save;
 mod splice;
 mod staging;
@@ -18,10 +18,10 @@ use std::collections::BTreeMap;
 
 use cells::Content;
 use dialect::Dialect;
-use draft::Draft;
 pub use error::WriteError;
 use links::Links;
 use report::Report;
+use revision::Revision;
 pub use save::write_atomically;
 use splice::Splice;
 use styles::StyleMap;
@@ -81,7 +81,7 @@ impl Package {
             folder: folder_and_file(&self.workbook_part).0,
             dialect,
             tabs: Tabs::new(self, workbook.root()),
-            draft: Draft::new(&self.archive),
+            revision: Revision::new(&self.archive),
             links: Links::new(self, dialect)?,
             code_names: workbook.root().child("workbookPr").and_then(code_name).into_iter().collect(),
         };
@@ -90,8 +90,8 @@ impl Package {
         patcher.remove_stale_chain(edits);
         patcher.add_report(&Report::open(&edits.report, dialect)?, &workbook)?;
         patcher.update_properties()?;
-        patcher.links.finish(&mut patcher.draft);
-        patcher.draft.finish()
+        patcher.links.finish(&mut patcher.revision);
+        patcher.revision.finish()
     }
 }
 
@@ -101,7 +101,7 @@ struct Patcher<'a> {
     folder: &'a str,
     dialect: Dialect,
     tabs: Tabs<'a>,
-    draft: Draft<'a>,
+    revision: Revision<'a>,
     links: Links,
     /// Of the workbook and the sheets that stay.
     code_names: Vec<String>,
@@ -123,7 +123,7 @@ impl Patcher<'_> {
             if !changes.is_empty() {
                 cells::write(&mut splice, &tab.name, sheet.root(), changes)?;
             }
-            self.draft.apply(&link.part, splice);
+            self.revision.apply(&link.part, splice);
         }
         Ok(())
     }
@@ -133,7 +133,7 @@ impl Patcher<'_> {
         let Some(link) = self.package.earlier_report().and_then(|index| tabs[index].link.as_ref()) else {
             return Ok(());
         };
-        report::remove_earlier(&mut self.draft, archive, &link.part)?;
+        report::remove_earlier(&mut self.revision, archive, &link.part)?;
         self.links.remove(&link.id);
         Ok(())
     }
@@ -147,7 +147,7 @@ impl Patcher<'_> {
             let lists_report =
                 self.package.earlier_report().is_some() && !archive.document(&chain.part).is_ok_and(spares_report);
             if lists_report || !edits.spills.is_empty() {
-                self.draft.remove(&chain.part);
+                self.revision.remove(&chain.part);
                 self.links.remove(&chain.id);
             }
         }
@@ -157,14 +157,14 @@ impl Patcher<'_> {
         let styles = self.merge_styles(report)?;
         let selected = self.package.earlier_report().is_some_and(|index| self.tabs.is_active(index));
         let code_name = report::free_code_name(&self.code_names);
-        let part = report.add_to(&mut self.draft, self.folder, &styles, selected, &code_name)?;
+        let part = report.add_to(&mut self.revision, self.folder, &styles, selected, &code_name)?;
         let link_id = self.links.add("worksheet", &part[self.folder.len()..]);
 
         let mut splice = Splice::new(workbook);
         self.tabs.list_report(&mut splice, &link_id, self.dialect);
         self.tabs.update_names(&mut splice, &report.names(self.tabs.report)?);
         self.tabs.request_recalculation(&mut splice);
-        self.draft.apply(&self.package.workbook_part, splice);
+        self.revision.apply(&self.package.workbook_part, splice);
         Ok(())
     }
 
@@ -175,7 +175,8 @@ impl Patcher<'_> {
             None => {
                 // Some readers look for styles under this name only.
                 let usual = Some(format!("{}styles.xml", self.folder)).filter(|part| !self.package.archive.has(part));
-                let part = usual.unwrap_or_else(|| self.draft.reserve(&format!("{}styles", self.folder), CONTENT_TYPE));
+                let part =
+                    usual.unwrap_or_else(|| self.revision.reserve(&format!("{}styles", self.folder), CONTENT_TYPE));
                 self.links.add("styles", &part[self.folder.len()..]);
                 part
             }
@@ -183,7 +184,7 @@ impl Patcher<'_> {
         let own = if self.package.archive.has(&part) {
             self.package.archive.document(&part)?
         } else {
-            self.draft.declare(&part, CONTENT_TYPE);
+            self.revision.declare(&part, CONTENT_TYPE);
             let namespace = self.dialect.namespace("spreadsheetml", "main");
             Document::parse(
                 &part,
@@ -191,7 +192,7 @@ impl Patcher<'_> {
             )?
         };
         let (text, map) = styles::merge(&own, report.styles()?.root(), self.dialect)?;
-        self.draft.put(&part, text);
+        self.revision.put(&part, text);
         Ok(map)
     }
 
@@ -202,7 +203,7 @@ impl Patcher<'_> {
             if let Ok(document) = archive.document(part)
                 && let Some(splice) = properties::with_report(&document, self.package)
             {
-                self.draft.apply(part, splice);
+                self.revision.apply(part, splice);
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::dialect::Dialect;
-use super::draft::Draft;
+use super::revision::Revision;
 use super::splice::Splice;
 use super::styles::StyleMap;
 use crate::workbook::REPORT_SHEET;
@@ -46,7 +46,7 @@ impl Report {
     /// Adds the sheet under the folder of the workbook's part, and gives the name of the sheet's part.
     pub fn add_to(
         &self,
-        draft: &mut Draft,
+        revision: &mut Revision,
         folder: &str,
         styles: &StyleMap,
         selected: bool,
@@ -62,9 +62,9 @@ impl Report {
             Some(settings) => splice.set_attribute(settings, "codeName", code_name),
             None => splice.insert(sheet.root().inside_span().start, format!("<sheetPr codeName=\"{code_name}\"/>")),
         }
-        let part = draft.reserve(&format!("{folder}worksheets/report"), "spreadsheetml.worksheet");
-        draft.put(&part, splice.finish());
-        self.add_linked_parts(draft, folder, source, &part)?;
+        let part = revision.reserve(&format!("{folder}worksheets/report"), "spreadsheetml.worksheet");
+        revision.put(&part, splice.finish());
+        self.add_linked_parts(revision, folder, source, &part)?;
         Ok(part)
     }
 
@@ -84,7 +84,7 @@ impl Report {
         Ok(())
     }
 
-    fn add_linked_parts(&self, draft: &mut Draft, folder: &str, source: &str, part: &str) -> Result<(), Damage> {
+    fn add_linked_parts(&self, revision: &mut Revision, folder: &str, source: &str, part: &str) -> Result<(), Damage> {
         let list = relationships_part(source);
         if !self.package.archive.has(&list) {
             return Ok(());
@@ -97,15 +97,15 @@ impl Report {
                 "chart" => ("charts", "drawingml.chart"),
                 other => return Err(Damage::new("the report", format!("has a {other}, which cannot be moved"))),
             };
-            let copy = draft.reserve(&format!("{folder}{subfolder}/report"), content_type);
+            let copy = revision.reserve(&format!("{folder}{subfolder}/report"), content_type);
             let text = self.document(&link.part)?.text().to_owned();
-            draft.put(&copy, if link.kind == "chart" { super::chart_defaults::spelled_out(&text) } else { text });
-            self.add_linked_parts(draft, folder, &link.part, &copy)?;
+            revision.put(&copy, if link.kind == "chart" { super::chart_defaults::spelled_out(&text) } else { text });
+            self.add_linked_parts(revision, folder, &link.part, &copy)?;
             for entry in list.root().children().filter(|entry| entry.attribute("Id").as_deref() == Some(&link.id)) {
                 splice.set_attribute(entry, "Target", format!("../{subfolder}/{}", folder_and_file(&copy).1));
             }
         }
-        draft.put(&relationships_part(part), splice.finish());
+        revision.put(&relationships_part(part), splice.finish());
         Ok(())
     }
 }
@@ -138,11 +138,11 @@ fn restyle(splice: &mut Splice<'_>, sheet: Element<'_>, styles: &StyleMap) {
 }
 
 /// Removes a sheet's part, and every part that only it leads to.
-pub fn remove_earlier(draft: &mut Draft, archive: &Archive, sheet: &str) -> Result<(), Damage> {
+pub fn remove_earlier(revision: &mut Revision, archive: &Archive, sheet: &str) -> Result<(), Damage> {
     let kept = reachable(archive, "", &BTreeSet::from([part_key(sheet)]))?;
     for part in reachable(archive, sheet, &kept)? {
-        draft.remove(&relationships_part(&part));
-        draft.remove(&part);
+        revision.remove(&relationships_part(&part));
+        revision.remove(&part);
     }
     Ok(())
 }

@@ -44,8 +44,8 @@ impl Encoder<'_> {
         }
         let (range, starts) = (self.graph.range(key), self.band_starts(key)?);
         let number = self.bounded(key).form;
-        let hot: OneHot = if range.count() == 2.0 {
-            Rc::new([(range.low, -&number + range.high), (range.high, number + -range.low)])
+        let hot: OneHot = if range.is_logical() && range.count() == 2.0 {
+            Rc::new([(0.0, opposite(&number)), (1.0, number)])
         } else {
             let hot = self.exactly_one(&starts)?;
             let ends = starts[1..].iter().map(|next| next - 1.0).chain([range.high]);

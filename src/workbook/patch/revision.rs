@@ -12,7 +12,7 @@ use super::WriteError;
 use super::splice::Splice;
 use crate::workbook::package::{Archive, CONTENT_TYPES, Damage, part_key};
 
-pub struct Draft<'a> {
+pub struct Revision<'a> {
     archive: &'a Archive,
     /// By the index of the original's entry. `None` removes it.
     replaced: BTreeMap<usize, Option<String>>,
@@ -22,7 +22,7 @@ pub struct Draft<'a> {
     types: BTreeMap<String, Option<(String, &'static str)>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Revision<'a> {
     pub fn new(archive: &'a Archive) -> Self {
         Self { archive, replaced: BTreeMap::new(), added: BTreeMap::new(), types: BTreeMap::new() }
     }

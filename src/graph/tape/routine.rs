@@ -7,12 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::kernel::Kernel;
 use super::memo::{Cache, Memo};
 use super::plan::{self, Leaves, Plan, Planner, Value};
-use super::registers::{Frame, Register, Sources, Width};
+use super::registers::{Bank, Register, Sources, Width};
 use super::{LANES, Lanes, schedule, tabulate, widths};
 use crate::graph::{Graph, Node};
 
 #[derive(Default)]
-pub struct Program {
+pub struct Routine {
     /// Each kernel, and how many of the places are its own.
     steps: Vec<(Kernel, usize)>,
     /// Register numbers, in the order of the steps.
@@ -39,7 +39,7 @@ impl Workspace {
     }
 }
 
-impl Program {
+impl Routine {
     pub fn compile(graph: &Graph, outputs: &[Node], inspected: &FxHashSet<Node>, mut leaves: Leaves) -> Self {
         let memos = tabulate::memos(graph, outputs, &mut leaves);
         Self { memos, ..Self::without_memos(graph, outputs, inspected, &leaves) }
@@ -59,7 +59,7 @@ impl Program {
         for &value in plans.iter().flat_map(|(_, plan)| &plan.operands).chain(outputs) {
             *readers.entry(value).or_default() += 1;
         }
-        let (mut program, mut homes) = (Self::default(), FxHashMap::default());
+        let (mut routine, mut homes) = (Self::default(), FxHashMap::default());
         let mut free: [Vec<u32>; 2] = Default::default();
         let mut halves = 0;
         for (value, Plan { kernel, operands, cost }) in plans {
@@ -68,20 +68,20 @@ impl Program {
                     free[operand.1 as usize].push(homes[operand]);
                 }
             }
-            let count = &mut program.register_counts[value.1 as usize];
+            let count = &mut routine.register_counts[value.1 as usize];
             let home = free[value.1 as usize].pop().unwrap_or_else(|| std::mem::replace(count, *count + 1));
             homes.insert(value, home);
-            program.places.push(home);
-            program.places.extend(operands.iter().map(|operand| homes[operand]));
-            match program.steps.last_mut() {
+            routine.places.push(home);
+            routine.places.extend(operands.iter().map(|operand| homes[operand]));
+            match routine.steps.last_mut() {
                 Some((last, count)) if last.family.is_some() && last.family == kernel.family => {
                     *count += operands.len() + 1
                 }
-                _ => program.steps.push((kernel, operands.len() + 1)),
+                _ => routine.steps.push((kernel, operands.len() + 1)),
             }
             halves += cost * if value.1 == Width::Wide { 2 } else { 1 };
         }
-        Self { outputs: outputs.iter().map(|output| homes[output]).collect(), cost: halves.div_ceil(2), ..program }
+        Self { outputs: outputs.iter().map(|output| homes[output]).collect(), cost: halves.div_ceil(2), ..routine }
     }
 
     pub fn workspace(&self) -> Workspace {
@@ -96,11 +96,11 @@ impl Program {
 
     pub fn run(&self, workspace: &mut Workspace, sources: Sources) {
         let Workspace { wide, narrow, caches, arguments, .. } = workspace;
-        let mut frame = Frame { wide, narrow, caches, arguments, sources };
+        let mut bank = Bank { wide, narrow, caches, arguments, sources };
         let mut places = self.places.as_slice();
         for (kernel, count) in &self.steps {
             let (own, rest) = places.split_at(*count);
-            (kernel.code)(&mut frame, own);
+            (kernel.code)(&mut bank, own);
             places = rest;
         }
     }
