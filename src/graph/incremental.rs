@@ -15,19 +15,21 @@ pub struct Incremental {
     root: Node,
     /// By variable. `None` for one that the root does not read.
     inputs: Vec<Option<Node>>,
-    /// These four are by node index.
+    /// These five are by node index.
     values: Vec<f64>,
     /// The sums that a node is in, each with its weight there.
     sums: Vec<Vec<(Node, f64)>>,
     /// The other operations that read a node, apart from the `tests`.
     readers: Vec<Vec<Node>>,
+    /// Whether a node is one of those, and so is computed afresh once its operands are final.
+    is_reader: Vec<bool>,
     /// The value that a node had before this change, while it waits to pass the change on.
     waiting: Vec<Option<f64>>,
     /// `input = constant`, by the two. Of the many such tests of one input, a change flips two at most.
     tests: FxHashMap<(Node, u64), Node>,
     queue: BinaryHeap<Reverse<Node>>,
     trail: Vec<(Node, f64)>,
-    /// The nodes written so far.
+    /// The nodes visited so far.
     pub visits: u64,
 }
 
@@ -45,7 +47,7 @@ impl Incremental {
         let is_kept = |node: Node| uses[node.index()] > 1 && graph.as_constant(node).is_none();
         let mut inputs = vec![None; point.len()];
         let (mut sums, mut readers) = (vec![Vec::new(); size], vec![Vec::new(); size]);
-        let mut tests = FxHashMap::default();
+        let (mut tests, mut is_reader) = (FxHashMap::default(), vec![false; size]);
         for &node in &cone {
             if let Some(step) = Step::of(&graph, node) {
                 if is_kept(node) {
@@ -57,6 +59,7 @@ impl Incremental {
             } else if let Some(key) = as_test(&graph, node).filter(|key| !tests.contains_key(key)) {
                 tests.insert(key, node);
             } else {
+                is_reader[node.index()] = true;
                 graph.operands(node).for_each(|operand| readers[operand.index()].push(node));
             }
         }
@@ -67,6 +70,7 @@ impl Incremental {
             inputs,
             sums,
             readers,
+            is_reader,
             waiting: vec![None; size],
             tests,
             queue: BinaryHeap::new(),
@@ -103,9 +107,14 @@ impl Incremental {
     }
 
     fn write(&mut self, node: Node, value: f64) {
-        let old = std::mem::replace(&mut self.values[node.index()], value);
+        self.enqueue(node);
+        self.values[node.index()] = value;
+    }
+
+    fn enqueue(&mut self, node: Node) {
         self.visits += 1;
         if self.waiting[node.index()].is_none() {
+            let old = self.values[node.index()];
             self.waiting[node.index()] = Some(old);
             self.trail.push((node, old));
             self.queue.push(Reverse(node));
@@ -115,6 +124,9 @@ impl Incremental {
     /// Operands come before their users, so a node is final once it is first in the queue.
     fn pass_on(&mut self, node: Node) {
         let Some(old) = self.waiting[node.index()].take() else { return };
+        if self.is_reader[node.index()] {
+            self.values[node.index()] = self.graph.apply(self.graph.op(node), |operand| self.values[operand.index()]);
+        }
         let new = self.values[node.index()];
         if new.to_bits() == old.to_bits() {
             return;
@@ -124,8 +136,7 @@ impl Incremental {
             self.write(sum, self.values[sum.index()] + weight * (new - old));
         }
         for position in 0..self.readers[node.index()].len() {
-            let reader = self.readers[node.index()][position];
-            self.write(reader, self.graph.apply(self.graph.op(reader), |operand| self.values[operand.index()]));
+            self.enqueue(self.readers[node.index()][position]);
         }
     }
 }

@@ -172,7 +172,7 @@ fn json_has_the_studies_and_no_infinity() {
     );
     assert_eq!(json["alternatives"][1], json!({"target": 82, "decisions": [0, 2, 0], "goals": []}));
     assert_eq!(json["tradeoff"][1], json!({"target": 82, "other": 96, "decisions": [0, 2, 0], "goals": []}));
-    assert_eq!(json["flips"][0]["up"], json!({"at": 8.5, "target": 84, "decisions": [0, 1, 2]}));
+    assert_eq!(json["flips"][0]["up"], json!({"at": 8.5, "target": 84, "decisions": [0, 1, 2], "goals": []}));
     assert_eq!(json["balance"][0]["cost_to_force"], 2);
     assert_eq!(json["target"]["samples"]["interval"], json!({"low": 82.5, "high": 83.5}));
 }
