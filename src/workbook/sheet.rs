@@ -14,6 +14,8 @@ pub struct Sheet {
     pub number_styles: Vec<StyleRun>,
     /// The last row that the file lists, even if it has no cells. Sheets cuts open ranges there.
     pub last_row: u32,
+    /// Likewise the last column with a styled cell, even an empty one.
+    pub last_column: u32,
     pub merges: Vec<Area>,
     pub validations: Vec<Validation>,
     /// Notes and threaded comments, without their author's name.

@@ -58,7 +58,9 @@ fn run_every_case(method: &str) {
     for &(sample, sheet, answer, provers) in CASES {
         let must_prove = provers.contains(&method);
         let time_limit = if must_prove { "120" } else { "0.3" };
-        for seed in ["0", "1", "2"] {
+        // A full enumeration is the same whatever the seed.
+        let seeds = if must_prove && method == "exhaustive" { 1 } else { 3 };
+        for seed in ["0", "1", "2"].into_iter().take(seeds) {
             println!("{sample}, sheet {sheet}, seed {seed}");
             let options = ["--sheet", sheet, "--method", method, "--seed", seed, "--time-limit", time_limit];
             let [model] = solve(sample, &options);

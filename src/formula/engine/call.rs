@@ -108,7 +108,9 @@ impl Frame<'_> {
             _ => self.evaluate(tree),
         };
         let operands: Vec<Operand> = trees.iter().enumerate().map(evaluate).collect();
-        self.apply(&function.body, &parameter, &operands)
+        let apply = |operands: &[Operand]| self.apply(&function.body, &parameter, operands);
+        let is_value = |position| parameter(position) == Parameter::Value;
+        self.call_by_reference(name, &operands, &is_value, &apply).unwrap_or_else(|| apply(&operands))
     }
 
     pub(super) fn unknown_function(&self, name: &str) -> Operand {

@@ -215,7 +215,7 @@ impl<'a> Frame<'a> {
         self.for_each_in(area, |id, scalar| {
             items[(id.row - area.top) as usize * columns + (id.column - area.left) as usize] = scalar;
         });
-        let array = Rc::new(Array { columns, items, clipped: area != whole });
+        let array = Rc::new(Array { clipped: area != whole, ..Array::new(columns, items) });
         if self.is_sound() && array.items.len() > 8 {
             let mut memory = self.memory();
             if memory.array_items > MOST_REMEMBERED_ITEMS {

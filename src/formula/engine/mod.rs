@@ -15,6 +15,7 @@ mod long_lists;
 mod memo;
 mod operand;
 mod possible;
+mod reference_arrays;
 mod spill;
 mod subset;
 #[cfg(test)]

@@ -93,16 +93,22 @@ pub struct Array {
     pub items: Vec<Scalar>,
     /// Whether it stands for a larger range, such as a whole column, that is empty beyond it.
     pub clipped: bool,
+    /// If it is an array of references, the one behind each item, which is its first cell's value.
+    pub references: Vec<Operand>,
 }
 
 impl Array {
+    pub fn new(columns: usize, items: Vec<Scalar>) -> Self {
+        Self { columns, items, clipped: false, references: Vec::new() }
+    }
+
     pub fn build(rows: usize, columns: usize, mut item: impl FnMut(usize, usize) -> Scalar) -> Self {
         let items = (0..rows * columns).map(|position| item(position / columns, position % columns)).collect();
-        Self { columns, items, clipped: false }
+        Self::new(columns, items)
     }
 
     pub fn of_values(columns: usize, values: &[Value]) -> Self {
-        Self { columns, items: values.iter().cloned().map(Scalar::Known).collect(), clipped: false }
+        Self::new(columns, values.iter().cloned().map(Scalar::Known).collect())
     }
 
     pub fn rows(&self) -> usize {

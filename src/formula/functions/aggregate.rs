@@ -224,6 +224,6 @@ fn numbered(frame: &Frame, number: i64, ranges: &[Operand], more: &[Operand], sk
         let blank_if_error = |item: Scalar| algebra.select(algebra.read(&item, &IS_ERROR), Scalar::BLANK, item);
         items = items.into_iter().map(blank_if_error).collect();
     }
-    let kept = Operand::from(Array { columns: 1, items, clipped: false });
+    let kept = Operand::from(Array::new(1, items));
     frame.call_with(NUMBERED[number as usize - 1], &[&[kept], more].concat())
 }

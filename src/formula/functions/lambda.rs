@@ -94,7 +94,7 @@ fn merged(frame: &Frame, operand: Operand) -> Operand {
 fn scan(args: &Args) -> Computed {
     let mut items = Vec::new();
     accumulate(args, |step| items.push(single(args.frame, step)))?;
-    Ok(Array { columns: table(args, args.items.len() - 2)?.shape().1, items, clipped: false }.into())
+    Ok(Array::new(table(args, args.items.len() - 2)?.shape().1, items).into())
 }
 
 fn by_line(args: &Args, turned: bool) -> Computed {

@@ -12,8 +12,8 @@ pub const FUNCTIONS: &[Entry] = &[
     ("INDEX", "m|vvv", General(index)),
     ("OFFSET", "cvv|vv", General(offset)),
     ("INDIRECT", "v|v", General(indirect)),
-    ("ROW", "|c", General(|args| numbering(args, |area| Array::build(area.rows() as usize, 1, from(area.top))))),
-    ("COLUMN", "|c", General(|args| numbering(args, |area| Array::build(1, area.columns() as usize, from(area.left))))),
+    ("ROW", "|c", General(|args| numbering(args, false))),
+    ("COLUMN", "|c", General(|args| numbering(args, true))),
     ("ROWS", "m", General(|args| size(args, false))),
     ("COLUMNS", "m", General(|args| size(args, true))),
     ("SHEET", "|c", General(sheet_number)),
@@ -188,20 +188,21 @@ fn noted(frame: &Frame, reference: &Operand) -> Operand {
     }
 }
 
-/// Numbers a single row or column from this one, which counts from 0.
-fn from(first: u32) -> impl Fn(usize, usize) -> Scalar {
-    move |row, column| (f64::from(first + 1) + (row + column) as f64).into()
-}
-
-fn numbering(args: &Args, number: fn(Area) -> Array) -> Computed {
+fn numbering(args: &Args, across: bool) -> Computed {
     let frame = args.frame;
     let own = match frame.formulas.workbook.formula(frame.here).map(|formula| formula.kind) {
         Some(FormulaKind::Array(area)) => area,
         _ => frame.here.into(),
     };
     let whole = if args.is_given(0) { area(args)? } else { own };
-    let area = if frame.is_many(&Operand::Area(whole)) { frame.readable(whole) } else { whole.first().into() };
-    Ok(Array { clipped: area != whole && area.size() > 1, ..number(area) }.into())
+    let whole = if frame.is_many(&Operand::Area(whole)) { whole } else { whole.first().into() };
+    // `ROW(1:100)` is a way to count to 100, however little the sheet holds. Only a range without an end is clipped.
+    let is_open = if across { whole.right == MAX_COLUMNS - 1 } else { whole.bottom == MAX_ROWS - 1 };
+    let area = if is_open { frame.readable(whole) } else { whole };
+    let (first, rows, columns) = if across { (area.left, 1, area.columns()) } else { (area.top, area.rows(), 1) };
+    frame.make_room(rows as usize, columns as usize)?;
+    let number = |row: usize, column: usize| (f64::from(first + 1) + (row + column) as f64).into();
+    Ok(Array { clipped: area != whole, ..Array::build(rows as usize, columns as usize, number) }.into())
 }
 
 fn formula_text(args: &Args) -> Computed {

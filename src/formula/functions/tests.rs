@@ -111,6 +111,8 @@ const ON_UNKNOWNS: &[&str] = &[
     "IFS(E1>2,F1,E2>0,F2)",
     "COUNTIF(F1:F4,\">\"&E2)",
     "COUNTIF(F1:F4,E1)",
+    "SUMPRODUCT(SUBTOTAL(4,OFFSET(F1,0,0,{1;2;3})))",
+    "SUMPRODUCT(SUMIF(OFFSET(A1,0,0,{1;2}+(E1>1)),\">15\"))",
     "COUNTIF(B1:B4,F2)",
     "COUNTIF(F1:F4,\"<>7\")",
     "COUNTIF(F1:F4,TRUE)",

@@ -1,4 +1,5 @@
-//! Ranges that Google Sheets cut short. It exports `A2:A` as ending at the last row of the formula's own sheet.
+//! Ranges that Google Sheets cut short. It exports `A2:A` as ending at the last row of the formula's own sheet, and
+//! `A2:2` at its last column.
 
 use rustc_hash::FxHashSet;
 
@@ -6,34 +7,60 @@ use super::Subject;
 use crate::formula::CellSet;
 use crate::model::tables::is_filled;
 use crate::model::{Doubt, doubt};
-use crate::workbook::{Area, CellId, MAX_ROWS};
+use crate::workbook::{Area, MAX_COLUMNS, MAX_ROWS, Workbook};
 
 pub fn doubts(subject: &Subject) -> Vec<Doubt> {
     let (reading, workbook) = (subject.reading, subject.reading.workbook);
     if !workbook.from_sheets {
         return Vec::new();
     }
-    let is_cut = |cell: CellId, area: &Area| {
-        let sheet = workbook.sheet(cell.sheet);
-        let last_row = sheet.cells.last().map_or(0, |last| last.row).max(sheet.last_row);
-        let ends_there = area.sheet != cell.sheet && area.bottom == last_row && area.top < last_row;
-        let next_row = Area { top: area.bottom + 1, bottom: area.bottom + 1, ..*area };
-        ends_there && workbook.cells_in(next_row).any(|(id, _)| is_filled(workbook, id))
-    };
+    let corners: Vec<_> = workbook
+        .sheets
+        .iter()
+        .map(|sheet| {
+            let cells = sheet.cells.iter();
+            cells.fold((sheet.last_row, sheet.last_column), |(row, column), cell| {
+                (row.max(cell.row), column.max(cell.column))
+            })
+        })
+        .collect();
     let cells = CellSet::new(subject.graph().formula_cells().collect());
     let mut seen = FxHashSet::default();
     let cut = cells.as_slice().iter().filter_map(|&cell| {
         let areas = reading.formulas.references(cell).ok()?.areas;
-        let area = areas.into_iter().find(|area| is_cut(cell, area) && seen.insert(*area))?;
-        Some((cell, (cell, area)))
+        let mut elsewhere = areas.into_iter().filter(|area| area.sheet != cell.sheet);
+        let corner = corners[cell.sheet as usize];
+        let (area, open) = elsewhere.find_map(|area| {
+            let open = reopened(workbook, area, corner)?;
+            seen.insert(area).then_some((area, open))
+        })?;
+        Some((cell, (cell, area, open)))
     });
-    doubt::few(workbook, cut, |(cell, area)| {
-        let data = workbook.cells_in(Area { bottom: MAX_ROWS - 1, ..area }).filter(|(id, _)| is_filled(workbook, *id));
-        let whole = Area { bottom: data.last().map_or(area.bottom, |(last, _)| last.row), ..area };
+    doubt::few(workbook, cut, |(cell, area, open)| {
+        let data = workbook.cells_in(open).filter(|(id, _)| is_filled(workbook, *id));
+        let whole = data.fold(area, |whole, (id, _)| Area {
+            bottom: whole.bottom.max(id.row),
+            right: whole.right.max(id.column),
+            ..whole
+        });
         let (cell, cut, whole) = (reading.address(cell), workbook.area_address(area), workbook.area_address(whole));
         format!(
             "{cell} reads {cut}, though the data goes on, and was solved so. Google Sheets cuts an open range such as \
-             A2:A there when it exports. If it was one, write {whole} in Sheets and export again."
+             A2:A or A2:2 there when it exports. If it was one, write {whole} in Sheets and export again."
         )
     })
+}
+
+/// The area without its end, if that is at this last row or column and its data goes on.
+fn reopened(workbook: &Workbook, area: Area, (last_row, last_column): (u32, u32)) -> Option<Area> {
+    let has_data = |next: Area| workbook.cells_in(next).any(|(id, _)| is_filled(workbook, id));
+    let next_row = Area { top: area.bottom + 1, bottom: area.bottom + 1, ..area };
+    let next_column = Area { left: area.right + 1, right: area.right + 1, ..area };
+    if area.bottom == last_row && area.top < last_row && has_data(next_row) {
+        Some(Area { bottom: MAX_ROWS - 1, ..area })
+    } else if area.rows() == 1 && area.right == last_column && area.left < last_column && has_data(next_column) {
+        Some(Area { right: MAX_COLUMNS - 1, ..area })
+    } else {
+        None
+    }
 }

@@ -219,6 +219,14 @@ fn a_range_that_sheets_cut_short_is_doubted() {
 }
 
 #[test]
+fn a_row_that_sheets_cut_short_is_doubted() {
+    let mut book = book("y:0 ;; Most | o:=A1*SUM(Data!A1:B1) ;; # Data ;; 1 | 2 | 3 | 4");
+    assert_clean(&book);
+    book.workbook.from_sheets = true;
+    assert_doubts(&book, "S!B2", &["Data!A1:B1", "Data!A1:D1"]);
+}
+
+#[test]
 fn rows_are_named_by_the_first_column_and_told_apart_by_later_ones() {
     let deck = book(
         "Card | Colour | Copies ;; Guide | Red | y:0 ;; Bolt | Red | y:0 ;; Bolt | Blue | y:0 ;; 7 | Red | y:0

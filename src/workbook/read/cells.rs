@@ -31,7 +31,7 @@ impl<'a> CellReader<'a> {
         self.stream(index, part, &layout, sheet)?;
         sheet.line_fills = layout.line_fills(&mut self.budget)?;
         sheet.number_styles = layout.number_styles;
-        sheet.last_row = layout.last_row;
+        (sheet.last_row, sheet.last_column) = (layout.last_row, layout.last_column);
         sheet.hidden_rows = layout.hidden_rows;
         update(sheet, layout.cell_fills.into_iter(), |cell, fill| cell.fill = Some(fill));
         self.add_arrays(layout.formulas, sheet)?;

@@ -14,6 +14,7 @@ pub struct Layout {
     pub cell_fills: Vec<(CellId, Rgb)>,
     pub number_styles: Vec<StyleRun>,
     pub last_row: u32,
+    pub last_column: u32,
     pub hidden_rows: Vec<u32>,
     /// Arrays and data tables, and formulas in CDATA sections, whose text calamine drops.
     pub formulas: Vec<Formula>,
@@ -41,6 +42,7 @@ impl Layout {
             if memchr::memchr2(b's', b'f', row.inside().as_bytes()).is_some() || fills.of_style(0).is_some() {
                 for (column, cell) in grid::cells(row).filter(|(column, _)| *column < MAX_COLUMNS) {
                     let (id, style) = (CellId::new(sheet, index, column), cell.parsed("s").unwrap_or(0));
+                    layout.last_column = layout.last_column.max(column);
                     layout.cell_fills.extend(fills.of_style(style).map(|fill| (id, fill)));
                     if has_number_format.get(style) == Some(&true) {
                         layout.add_number_style(id, style as u32);

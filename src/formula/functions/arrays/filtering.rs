@@ -129,7 +129,7 @@ fn distinct<'a>(frame: &Frame<'a>, table: &Subset, by_case: bool, only_once: boo
 fn all_items(args: &Args) -> Array {
     let parts = args.items.iter().flat_map(|operand| args.frame.parts(operand));
     let items: Vec<Scalar> = parts.flat_map(|part| args.frame.array(&part).items.clone()).collect();
-    Array { columns: 1, items, clipped: false }
+    Array::new(1, items)
 }
 
 fn count_unique<'a>(args: &Args<'a>) -> Term<'a> {
@@ -142,7 +142,7 @@ fn in_one_line(args: &Args, turned: bool) -> Computed {
     let frame = args.frame;
     let without = |ignored: i64, by_column: bool| {
         let items = Array::turned_if(args.array(0), by_column).items.clone();
-        let all = frame.lines(&Operand::Array(Rc::new(Array { columns: 1, items, clipped: false })), false);
+        let all = frame.lines(&Operand::Array(Rc::new(Array::new(1, items))), false);
         let kept = frame.keeping(&all, |line| {
             let is = |bit, reading| {
                 if ignored & bit == 0 { args.term(0.0) } else { frame.algebra.read(all.lines.at(line, 0), reading) }
