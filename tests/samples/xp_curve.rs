@@ -42,6 +42,14 @@ fn the_free_curve_scores_1190() {
 }
 
 #[test]
+fn generous_bounds_that_all_differ_do_not_hide_the_best_curve() {
+    let bounds: Vec<String> = (14..=31).map(|row| format!("--decide=C{row}=0..{},whole", 500 + row)).collect();
+    let options: Vec<&str> = bounds.iter().map(String::as_str).chain(["--sheet", "Free"]).collect();
+    let [model] = solve("xp-curve", &options);
+    assert_eq!(model.target(), 1190.0);
+}
+
+#[test]
 fn the_pinned_curve_scores_810() {
     assert_eq!(score(&PINNED), 810);
     assert_eq!(curve_scoring(810, "Pinned").last(), Some(&1000));

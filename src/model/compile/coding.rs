@@ -4,7 +4,7 @@ use crate::formula::{Algebra, Scalar, order};
 use crate::graph::{Node, op};
 use crate::model::Domain;
 use crate::solve::{Place, Variable};
-use crate::workbook::Value;
+use crate::workbook::{CellId, MAX_COLUMNS, Value};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Coding {
@@ -16,6 +16,11 @@ pub enum Coding {
     },
     /// The variable is a position among these.
     Options(Vec<Value>),
+}
+
+/// With the sheets side by side.
+pub fn place_of(cell: CellId) -> Place {
+    Place { row: cell.row, column: cell.sheet.saturating_mul(MAX_COLUMNS).saturating_add(cell.column) }
 }
 
 fn ceiling(x: f64) -> f64 {

@@ -74,7 +74,10 @@ impl<'a> Compiled<'a> {
         let present: Vec<Value> =
             model.decisions.iter().map(|decision| present.value(decision.cell).unwrap_or_default()).collect();
         let code = |(present, domain)| Coding::of(domain, present);
-        let (codings, variables): (Vec<Coding>, Vec<Variable>) = present.iter().zip(&domains).map(code).unzip();
+        let (codings, mut variables): (Vec<Coding>, Vec<Variable>) = present.iter().zip(&domains).map(code).unzip();
+        for (variable, decision) in variables.iter_mut().zip(&model.decisions) {
+            variable.place = coding::place_of(decision.cell);
+        }
         if let Some(empty) = variables.iter().position(|variable| variable.low > variable.high) {
             let cell = formulas.workbook.address(model.decisions[empty].cell);
             return Err(ModelError(format!("No value is allowed in {cell}. Widen its range or its Data Validation.")));

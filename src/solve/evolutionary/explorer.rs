@@ -131,10 +131,10 @@ impl Explorer<'_> {
     }
 
     /// Puts a random point in each of these lanes.
-    pub fn scatter(&mut self, lanes: impl IntoIterator<Item = usize>) {
+    pub fn scatter(&mut self, lanes: impl IntoIterator<Item = usize>, is_modest: bool) {
         let kit = &mut *self.kit;
         for lane in lanes {
-            kit.batch.proposal(lane, &self.landscape.space, &mut kit.dice).scatter();
+            kit.batch.proposal(lane, &self.landscape.space, &mut kit.dice).scatter(is_modest);
             kit.batch.keep_all();
         }
         kit.batch.refresh_sums(&self.landscape.space);

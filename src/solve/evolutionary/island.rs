@@ -140,12 +140,14 @@ fn explore(explorer: &mut Explorer, role: Role, episode: u64) -> Method {
     // The user's point may be the only clue to where the feasible ones are, but it must not trap every episode.
     let keeps_start = episode % 2 == 1;
     let is_large = space.movable() > super::LARGEST_POPULATION;
+    let mut variables = space.free.iter().map(|&seat| space.variable_at(seat));
+    let is_modest = variables.clone().any(|index| space.has_generous_bounds(index)) && explorer.kit.dice.coin();
     explorer.fill(&space.start);
     if !(is_large && keeps_start) {
-        explorer.scatter(usize::from(keeps_start)..if is_large { 1 } else { LANES });
+        explorer.scatter(usize::from(keeps_start)..if is_large { 1 } else { LANES }, is_modest);
     }
     explorer.score();
-    if role != Role::Anneal && !space.free.iter().all(|&seat| space.has_telling_bounds(space.variable_at(seat))) {
+    if role != Role::Anneal && (is_modest || !variables.all(|index| space.has_telling_bounds(index))) {
         explorer.drop_the_worst();
     }
     let scattered = (role != Role::Anneal).then(|| explorer.kit.batch.values.clone());

@@ -209,7 +209,7 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
                 } else {
                     4.0 * self.space.spans(variable, self.get(variable))[0]
                 };
-                self.space.sample(variable, size, self.dice)
+                self.space.sample(variable, size, false, self.dice)
             }
         };
         self.set(variable, values);
@@ -259,10 +259,10 @@ impl<const WIDTH: usize> Proposal<'_, WIDTH> {
     }
 
     /// Turns the lane into a random point, near the linear constraints if not within them.
-    pub fn scatter(&mut self) {
+    pub fn scatter(&mut self, is_modest: bool) {
         let (space, size) = (self.space, Space::guess_size(self.dice));
         for variable in space.free.iter().map(|&seat| space.variable_at(seat)) {
-            let value = space.sample(variable, size, self.dice);
+            let value = space.sample(variable, size, is_modest, self.dice);
             self.set(variable, value);
         }
         for _ in 0..3 * space.distinct.len() {

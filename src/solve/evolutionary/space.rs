@@ -15,6 +15,8 @@ const FARTHEST: f64 = 1e15;
 const FARTHEST_AMOUNT: f64 = 1e45;
 /// Bounds further apart than this say little about the size of the answer.
 const VAGUE_SPAN: f64 = 1e6;
+/// A whole decision with this many values may have been given far more room than it needs.
+const GENEROUS_COUNT: f64 = 100.0;
 /// Without telling bounds, a step from a tiny amount is at most this many times as large.
 const LONGEST_LEAP: f64 = 1e4;
 /// Partners are looked for by so many walks from each decision, if there are at most so many decisions.
@@ -170,6 +172,11 @@ impl Space {
         self.variables[index].high - self.variables[index].low <= VAGUE_SPAN
     }
 
+    pub fn has_generous_bounds(&self, index: usize) -> bool {
+        let variable = &self.variables[index];
+        variable.whole && variable.ordered && (GENEROUS_COUNT..FARTHEST / 2.0).contains(&variable.range().count())
+    }
+
     /// The longest ordinary step from each value: across telling bounds, else as far as the value is large.
     #[inline(always)]
     pub fn spans<const WIDTH: usize>(&self, index: usize, values: [f64; WIDTH]) -> [f64; WIDTH] {
@@ -208,13 +215,21 @@ impl Space {
         10f64.powf(middle + spread * dice.signed_share())
     }
 
-    /// Values from anywhere between telling bounds, else ones of about this size.
+    /// Values from anywhere between telling bounds, else ones of about this size. So are modest ones within generous bounds.
     #[inline(always)]
-    pub fn sample<const WIDTH: usize>(&self, index: usize, size: f64, dice: &mut Dice) -> [f64; WIDTH] {
+    pub fn sample<const WIDTH: usize>(
+        &self,
+        index: usize,
+        size: f64,
+        is_modest: bool,
+        dice: &mut Dice,
+    ) -> [f64; WIDTH] {
         let variable = self.variables[index];
         let (mut low, mut high) = (variable.low, variable.high);
         let is_open = if variable.whole { high - low > FARTHEST / 2.0 } else { high - low > FARTHEST_AMOUNT / 2.0 };
-        if !self.has_telling_bounds(index) && (is_open || dice.coin()) {
+        if (is_modest && self.has_generous_bounds(index))
+            || (!self.has_telling_bounds(index) && (is_open || dice.coin()))
+        {
             let centre = nearest(&variable, 0.0);
             (low, high) = (low.max(centre - size), high.min(centre + size));
         }

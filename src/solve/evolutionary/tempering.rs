@@ -85,7 +85,7 @@ impl Tempering {
         let coldest = self.rungs[0];
         for lane in 0..LANES {
             if self.energies[coldest] == f64::INFINITY && self.energies[lane] == f64::INFINITY {
-                explorer.scatter([lane]);
+                explorer.scatter([lane], false);
             } else if self.energies[lane] == f64::INFINITY {
                 explorer.kit.batch.copy_lane(coldest, lane);
                 self.energies[lane] = self.energies[coldest];

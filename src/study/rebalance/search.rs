@@ -37,6 +37,8 @@ const PROOF_PER_SEARCH: f64 = 2.0;
 const ROUNDS_BETWEEN_COUNTS: usize = 4;
 /// So few rivals are always tried, for as long as the clock allows.
 const FEW_RIVALS: f64 = 1000.0;
+/// Where the search balances nothing, the smallest patches are tried, this many times as many in each pass.
+const WIDENING: f64 = 5.0;
 
 pub struct Found {
     pub patch: Patch,
@@ -91,7 +93,8 @@ pub fn best_patch(
     };
     search.learn(patch, referee.ruling(before));
     let is_settleable = search.anneal();
-    let is_proved = is_settleable && !control.must_stop() && search.settle();
+    let is_proved =
+        !control.must_stop() && if is_settleable { search.settle(f64::INFINITY) } else { search.try_the_smallest() };
     let (patch, rating) = search.best;
     let is_exact = game.tunables.iter().all(|tunable| !tunable.is_coarse);
     Ok(Found { patch, rating, is_proved: is_proved && is_exact, was_cut: !is_proved && control.must_stop() })
@@ -177,9 +180,22 @@ impl Search<'_> {
         self.chains.iter().map(|chain| chain.scored).sum()
     }
 
-    fn settle(&mut self) -> bool {
+    /// The pool may lack the very builds that balance the game. Says whether this ends with a proved patch.
+    fn try_the_smallest(&mut self) -> bool {
+        let affordable = self.control.work_allowed() * SETTLING / self.referee.work_to_refute();
+        let mut count = FEW_RIVALS;
+        while !self.best.1.shortfall.is_zero() && count <= affordable && !self.control.must_stop() {
+            if self.settle(self.rivals.size_with_room_for(count)) && self.best.1.shortfall.is_zero() {
+                return true;
+            }
+            count *= WIDENING;
+        }
+        false
+    }
+
+    fn settle(&mut self, size: f64) -> bool {
         let (mut patches, on_progress) = (self.scored(), self.on_progress);
-        self.rivals.settle(self.referee, &mut self.best, self.control, &mut |batch, best| {
+        self.rivals.settle(size, self.referee, &mut self.best, self.control, &mut |batch, best| {
             patches += batch as u64;
             report(on_progress, patches, best);
         })

@@ -10,6 +10,7 @@ use crate::solve::{Control, Work};
 /// The patches that are compared at once take about this long.
 const BATCH_WORK: Work = 20e6;
 const BATCH_SIZES: (usize, usize) = (16, 8192);
+const BISECTIONS: usize = 14;
 
 pub struct Rivals<'a> {
     game: &'a Game<'a>,
@@ -33,7 +34,22 @@ impl<'a> Rivals<'a> {
     }
 
     pub fn are_at_most(&self, most: f64, best: &Rating) -> bool {
-        let limit = size_to_beat(best);
+        self.are_few_below(size_to_beat(best), most)
+    }
+
+    /// About the greatest size that no more than so many patches are below.
+    pub fn size_with_room_for(&self, most: f64) -> f64 {
+        let tunables = self.game.tunables.iter().zip(&self.nearest_first);
+        let largest = tunables.filter_map(|(tunable, positions)| Some(tunable.change(*positions.last()?))).sum();
+        let (mut low, mut high): (f64, f64) = (0.0, largest);
+        for _ in 0..BISECTIONS {
+            let middle = low.midpoint(high);
+            if self.are_few_below(middle, most) { low = middle } else { high = middle }
+        }
+        low
+    }
+
+    fn are_few_below(&self, limit: f64, most: f64) -> bool {
         let all: f64 = self.nearest_first.iter().map(|positions| positions.len() as f64).product();
         if all <= most || limit.is_infinite() {
             return all <= most;
@@ -46,16 +62,17 @@ impl<'a> Rivals<'a> {
         self.visit(&mut Patch::new(), 0.0, &Cell::new(limit), &mut tally).is_continue()
     }
 
-    /// Improves on the best patch where it can, and says whether it is then proved.
+    /// Improves on the best patch where it can, and says whether no patch below the size is then better.
     pub fn settle(
         &self,
+        size: f64,
         referee: &Referee,
         best: &mut (Patch, Rating),
         control: &Control,
         on_batch: &mut dyn FnMut(usize, &Rating),
     ) -> bool {
         let batch_size = ((BATCH_WORK / referee.work_to_refute()) as usize).clamp(BATCH_SIZES.0, BATCH_SIZES.1);
-        let limit = Cell::new(size_to_beat(&best.1));
+        let limit = Cell::new(size_to_beat(&best.1).min(size));
         let (mut batch, mut is_proved) = (Vec::new(), true);
         let mut compare = |batch: &mut Vec<Patch>| {
             let shortfalls = referee.compare(batch, best.1.shortfall, control);
@@ -67,7 +84,7 @@ impl<'a> Rivals<'a> {
                     *best = (patch, rating);
                 }
             }
-            limit.set(size_to_beat(&best.1));
+            limit.set(size_to_beat(&best.1).min(size));
         };
         let mut queue = |patch: &Patch| {
             batch.push(patch.clone());

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::pairs::PairIndex;
+use super::sources::only_source;
 use crate::graph::linear::Step;
 use crate::graph::{Binary, Graph, Node, Op, Unary};
 use crate::solve::Problem;
@@ -154,7 +155,9 @@ impl<'a> Survey<'a> {
             Op::Pick(_, entries) => graph.list(entries).iter().any(|&entry| is_curved(entry)),
             Op::Opaque(..) => true,
             // Against one of the variables themselves, a product splits into fewer columns.
-            Op::Binary(Binary::Multiply, a, b) => is_optional && is_curved(a) && is_curved(b),
+            Op::Binary(Binary::Multiply, a, b) => {
+                is_optional && is_curved(a) && is_curved(b) && !self.reweighs(a, b) && !self.reweighs(b, a)
+            }
             Op::Binary(Binary::Divide, dividend, _) => is_optional && is_curved(dividend),
             Op::Binary(Binary::Power | Binary::Modulo, a, b) => {
                 is_optional && (is_curved(a) || graph.as_constant(b).is_none())
@@ -164,6 +167,19 @@ impl<'a> Survey<'a> {
             Op::Unary(_, x) => is_optional && is_curved(x),
             _ => false,
         }
+    }
+
+    /// Whether the product only weighs again what is split by the factor's key already, as in `count*speed*yield`.
+    fn reweighs(&self, product: Node, factor: Node) -> bool {
+        let Some(Op::Binary(Binary::Multiply, a, b)) = only_source(self.graph, product).map(|x| self.graph.op(x))
+        else {
+            return false;
+        };
+        let support = |node: Node| self.supports[node.index()];
+        let is_split = |amount: Node, lookup: Node| {
+            support(lookup) == support(factor) && (!self.is_curved[amount.index()] || self.reweighs(amount, factor))
+        };
+        matches!(support(factor), Support::One(_)) && (is_split(a, b) || is_split(b, a))
     }
 
     fn evaluations(&self, parts: &[Node], keys: [Node; 2]) -> f64 {

@@ -47,6 +47,14 @@ fn a_threshold_on_a_whole_number_takes_one_binary() {
 }
 
 #[test]
+fn a_count_times_two_lookups_by_one_key_is_split_once() {
+    let mut sheet = sheet("A1=1..4,whole", "=A2*INDEX(A11:D11,A1)*60*INDEX(A12:D12,A1)", &["A2>=2"]);
+    sheet.decide.push("A2=0..50,whole".into());
+    table(&mut sheet, 11, &[vec![1.0, 1.6, 0.8, 1.1], vec![1.0, 0.9, 1.16, 1.3]]);
+    assert_eq!(encoded(&sheet).unwrap().columns.len(), 2 + 4 + 4);
+}
+
+#[test]
 fn a_tour_has_no_subtours() {
     let mut sheet = sheet("A1:A8=1..8,whole,all different", "=SUM(B1:B8)", &[]);
     let distances = table(&mut sheet, 11, &along_a_line(&[0.0, 1.0, 2.0, 3.0, 50.0, 51.0, 52.0, 53.0]));
