@@ -16,7 +16,7 @@ pub fn build() -> Result<Workbook> {
         "The new rules put every gun's time to kill in one band. What is the smallest patch that makes them hold?",
         "There is no orange cell. Each changed number is a line in the patch notes, so the fewest changes win.",
     ];
-    let mut sheet = Sheet::new("Guns", "The smallest patch", question, &[26, 18, 18, 11, 12, 12, 10, 4, 24])?;
+    let mut sheet = Sheet::new("Guns", "The smallest patch", question, &[26, 23, 23, 11, 12, 12, 10, 4, 24])?;
     sheet.legend("J5")?;
 
     sheet.headings("B5", &["The new rules", ""])?;

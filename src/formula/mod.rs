@@ -21,7 +21,6 @@ pub use coerce::{general_format, parse_number, to_text};
 pub use dependencies::{CellSet, Dependencies, Walk};
 pub use engine::{Engine, cell_of};
 pub use fault::Fault;
-#[allow(unused_imports)]
 pub use functions::format_number;
 pub use syntax::{Comparison, Expression, Formulas};
 

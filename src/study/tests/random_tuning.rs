@@ -151,10 +151,10 @@ impl Sheet {
     }
 }
 
-/// `SHEETS=100000` runs more of them.
+/// `RANDOM_SHEETS=100000` runs more of them.
 #[test]
 fn tuned_sheets_agree_with_brute_force() {
-    let count = std::env::var("SHEETS").map_or(300, |count| count.parse().unwrap());
+    let count = std::env::var("RANDOM_SHEETS").map_or(300, |count| count.parse().unwrap());
     for seed in 0..count {
         let sheet = Sheet::random(&mut Dice::seed_from_u64(seed));
         let (cells, mut options) = sheet.written();
