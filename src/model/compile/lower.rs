@@ -183,7 +183,10 @@ fn side(engine: &mut Engine, side: &Side) -> Result<Scalar, Fault> {
         Side::Cell(cell) => engine.scalar(*cell),
         Side::Number(number) => Ok((*number).into()),
         Side::Formula(expression, position) => {
-            Ok(engine.scalars(expression)?.into_iter().nth(*position).unwrap_or(Scalar::BLANK))
+            // `INDEX(List,B2)` is a whole list while B2 is empty, but one value for all that B2 may be.
+            let scalars = engine.scalars(expression)?;
+            let position = if scalars.len() == 1 { 0 } else { *position };
+            Ok(scalars.into_iter().nth(position).unwrap_or(Scalar::BLANK))
         }
     }
 }

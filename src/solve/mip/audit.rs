@@ -53,7 +53,10 @@ impl Audit {
             cost.abs() * if is_integer[column] { 1.0 } else { scaling.columns[column] }
         };
         let least_unit = program.objective.terms.iter().map(unit).fold(f64::INFINITY, f64::min);
-        Self { is_integer, negligible: tolerance::OPTIMALITY * least_unit }
+        Self {
+            is_integer,
+            negligible: if program.forgives_rounding { tolerance::OPTIMALITY * least_unit } else { 0.0 },
+        }
     }
 
     pub fn bound<'a>(&self, objective: &Form, rows: impl Iterator<Item = Weighted<'a>>, ranges: Ranges) -> Certificate {

@@ -19,7 +19,7 @@ const MOST_WORK: Work = 100e6;
 /// The same problem with its wide variables within what its linear part allows.
 pub fn bounded_by_relaxation(problem: &Problem, control: &Control) -> Result<Problem, Empty> {
     let mut program = relaxation(problem);
-    program.variables = 0;
+    (program.variables, program.forgives_rounding) = (0, false);
     let mut variables = problem.variables.clone();
     let size: usize = program.rows.iter().map(|row| row.form.terms.len() + 10).sum();
     let wide = variables.iter_mut().enumerate().filter(|(_, variable)| variable.high - variable.low > WIDE);

@@ -62,6 +62,8 @@ pub struct Program {
     pub objective: Form,
     /// A bound within this share of an answer counts as meeting it.
     pub gap: f64,
+    /// Whether a bound may be too high by rounding. That settles a tie with an answer, but would cut points off a range.
+    pub forgives_rounding: bool,
 }
 
 pub trait Separator: Send + Sync {
@@ -180,6 +182,7 @@ impl Program {
             decoders: Vec::new(),
             objective: Form::constant(0.0),
             gap: 0.0,
+            forgives_rounding: true,
         }
     }
 

@@ -89,3 +89,9 @@ fn a_tiny_chance_takes_all_the_rolls_that_it_needs() {
         is_proved(Goal::Min, &cells, "A1:A2=0..100,whole", &["B1<=B2".into()], best.into())
     });
 }
+
+#[test]
+fn a_rule_on_an_index_that_starts_at_zero_is_one_rule() {
+    let cells = [("B1", "5"), ("B2", "9"), ("B3", "7"), ("Z1", "=A1")].map(|(cell, text)| (cell.into(), text.into()));
+    assert!(is_proved(Goal::Max, &cells, "A1=1..3,whole", &["INDEX(B1:B3,A1)>=8".into()], 2.0));
+}

@@ -1,6 +1,6 @@
 //! Holds every claim about small random sheets to brute force by plain recalculation, as typed and in other units.
 //!
-//! `RANDOM_SHEETS=100000 cargo test --lib random_sheets -- --nocapture` runs more of them.
+//! `RANDOM_SHEETS=100000 cargo test --lib random_sheets -- --nocapture` runs more of them, from `FIRST_SEED` on.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -78,11 +78,7 @@ fn try_sheet(seed: u64, units: Units, tally: &mut Tally) -> bool {
             if !is_right || !is_bound_right {
                 println!(
                     "seed {seed}, {method:?}: {:?} {found:?}, bound {}, brute force {best:?}\n{:?} {:?} {:?}",
-                    verdict.status,
-                    solution.bound,
-                    sheet.options.decide,
-                    sheet.options.goal,
-                    &sheet.cells[12..]
+                    verdict.status, solution.bound, sheet.options.decide, sheet.options.goal, sheet.cells
                 );
                 tally.count("WRONG");
             }
@@ -96,15 +92,26 @@ fn try_sheet(seed: u64, units: Units, tally: &mut Tally) -> bool {
     is_proved
 }
 
+/// In the first three a wide decision is best at exactly 0. In the others `FACT` reads a whole number less a last bit.
+#[test]
+fn the_rarest_hard_sheets_are_solved_rightly() {
+    let mut tally = Tally::default();
+    for seed in [1166, 34575, 37399, 8102, 12517] {
+        try_sheet(seed, Units::random(seed), &mut tally);
+    }
+    assert_eq!(tally.of("WRONG"), 0);
+}
+
 #[test]
 fn claims_hold_against_brute_force() {
     let sheets = std::env::var("RANDOM_SHEETS").map_or(400, |count| count.parse().unwrap());
     let pairs: u64 = sheets / 2;
+    let first = std::env::var("FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let (mut plain, mut rescaled) = (Tally::default(), Tally::default());
     let (mut proved, mut still_proved) = (0, 0);
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     one_thread.install(|| {
-        for seed in 0..pairs {
+        for seed in first..first + pairs {
             let was_proved = try_sheet(seed, Units::default(), &mut plain);
             let is_proved = try_sheet(seed, Units::random(seed), &mut rescaled);
             proved += u64::from(was_proved);

@@ -6,6 +6,7 @@ use std::slice;
 use super::{Arg, Call, Grid};
 use crate::formula::calendar::Calendar;
 use crate::formula::coerce::{parse_amount, to_bool, to_number, to_text};
+use crate::graph::op;
 use crate::workbook::{ErrorKind, Value};
 
 pub type Outcome<T = Arg> = Result<T, ErrorKind>;
@@ -132,7 +133,8 @@ impl Call<'_> {
 
     /// Truncated, and held to a size whose sums and small multiples cannot overflow.
     pub(super) fn whole(&self, index: usize) -> Outcome<i64> {
-        Ok(self.number(index)?.clamp(-1e16, 1e16) as i64)
+        let number = self.number(index)?.clamp(-1e16, 1e16);
+        Ok(op::floor(number.abs()).copysign(number) as i64)
     }
 
     pub(super) fn whole_or(&self, index: usize, default: i64) -> Outcome<i64> {
@@ -142,7 +144,7 @@ impl Call<'_> {
     /// A truncated count, which is `#VALUE!` when negative.
     pub(super) fn count(&self, index: usize) -> Outcome<usize> {
         let count = self.number(index)?;
-        require(count >= 0.0, ErrorKind::Value).map(|()| count as usize)
+        require(count >= 0.0, ErrorKind::Value).map(|()| op::floor(count) as usize)
     }
 
     pub(super) fn flag(&self, index: usize) -> Outcome<bool> {

@@ -6,6 +6,7 @@ use statrs::function::factorial::factorial;
 
 use super::call::{Outcome, divide, give, give_if, require, strict_number};
 use super::{Arg, Call, Plain, number};
+use crate::graph::op;
 use crate::workbook::{ErrorKind, Value};
 
 /// From here on, not every whole number has a floating-point value.
@@ -75,7 +76,7 @@ fn reciprocal(call: &Call, ratio: fn(f64) -> f64) -> Outcome {
 /// The first arguments, truncated. None may be negative.
 pub fn counts<const COUNT: usize>(call: &Call) -> Outcome<[f64; COUNT]> {
     let numbers = call.numbers::<COUNT>()?;
-    require(numbers.iter().all(|&number| number >= 0.0), ErrorKind::Num).map(|()| numbers.map(f64::trunc))
+    require(numbers.iter().all(|&number| number >= 0.0), ErrorKind::Num).map(|()| numbers.map(op::floor))
 }
 
 /// Any product of this many factors of two or more is infinite.
