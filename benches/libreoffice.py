@@ -108,7 +108,8 @@ def main() -> None:
             try:
                 for name, sheet in SAMPLES:
                     path = Path(shutil.copy(samples / f"{name}.xlsx", folder))
-                    flags = ["--sheet", sheet, "--json", "--threads", "1", "--time-limit", "1", "-o", f"{folder}/solved.xlsx"]
+                    flags = ["--sheet", sheet, "--json", "--method", "evolutionary", "--threads", "1"]
+                    flags += ["--time-limit", "1", "-o", f"{folder}/solved.xlsx"]
                     [model] = json.loads(subprocess.check_output([sys.argv[1], path, *flags]))["models"]
                     document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, (hidden,))
                     peers = [Peer(office, document, model, engine).measure(seconds) for engine in ENGINES.values()]
