@@ -77,14 +77,8 @@ impl Solution {
         self.feasible().map(|best| best.objective)
     }
 
-    /// From the best answer to the bound, as a share of the larger of the two. Infinite while either is missing.
     pub fn gap(&self) -> f64 {
-        let best = self.cutoff();
-        match best - self.bound {
-            0.0 => 0.0,
-            gap if gap.is_finite() => gap / best.abs().max(self.bound.abs()),
-            _ => f64::INFINITY,
-        }
+        relative_gap(self.cutoff(), self.bound)
     }
 
     pub fn is_infeasible(&self) -> bool {
@@ -123,5 +117,14 @@ fn weakness(method: Method) -> u8 {
         Method::Cp | Method::Exhaustive => 2,
         Method::Nonlinear => 3,
         Method::Evolutionary => 4,
+    }
+}
+
+/// From the best answer to the bound, as a share of the larger of the two. Infinite while either is missing.
+pub fn relative_gap(best: f64, bound: f64) -> f64 {
+    match best - bound {
+        0.0 => 0.0,
+        gap if gap.is_finite() => gap / best.abs().max(bound.abs()),
+        _ => f64::INFINITY,
     }
 }

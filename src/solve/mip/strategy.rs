@@ -11,6 +11,7 @@ use super::{MOST_ADDED_COLUMNS, program, unbounded};
 use crate::options::Method;
 use crate::solve::portfolio::{Bound, Evidence, Outlook, Report, Standing, State, Strategy, Turn};
 use crate::solve::presolve::presolved;
+use crate::solve::solution::relative_gap;
 use crate::solve::tolerance::{LARGE_BIG_M, ROUNDING, STRICT_MARGIN};
 use crate::solve::{Candidate, Control, Obstacle, ObstacleKind, Problem, Work, work};
 
@@ -55,6 +56,8 @@ pub struct Programming<'a> {
     is_linear: bool,
     /// The answer with whose help it was last encoded.
     encoded_below: f64,
+    /// Up to its own bound, after its last turn. That another prover is near says nothing of its chances.
+    own_gap: f64,
 }
 
 /// With tighter bounds if the plain encoding lacks some, or has a large big-M.
@@ -193,7 +196,8 @@ impl Run {
 
 impl<'a> Programming<'a> {
     pub fn new(problem: &'a Problem, is_forced: bool, is_linear: bool) -> Self {
-        Self { problem, run: None, engine: Engine::Tree, is_forced, is_linear, encoded_below: f64::INFINITY }
+        let (encoded_below, own_gap) = (f64::INFINITY, f64::INFINITY);
+        Self { problem, run: None, engine: Engine::Tree, is_forced, is_linear, encoded_below, own_gap }
     }
 
     #[cfg(feature = "highs")]
@@ -269,6 +273,7 @@ impl Strategy for Programming<'_> {
             };
             run.advance(problem, turn, &mut report);
             if run.backend.status() == Status::Unfinished || report.settles(turn) {
+                self.own_gap = relative_gap(turn.cutoff_with(&report), run.backend.bound().value);
                 return report;
             }
             if run.go_on(problem, turn, &mut report) {
@@ -286,8 +291,8 @@ impl Strategy for Programming<'_> {
 
     fn outlook(&self, standing: &Standing) -> Outlook {
         let Some(Ok(run)) = &self.run else { return Outlook::Fair };
-        let patience = PATIENCE * (NOWHERE_NEAR / standing.gap).max(0.1);
-        if self.is_linear || self.is_forced || standing.gap <= NOWHERE_NEAR {
+        let patience = PATIENCE * (NOWHERE_NEAR / self.own_gap).max(0.1);
+        if self.is_linear || self.is_forced || self.own_gap <= NOWHERE_NEAR {
             Outlook::Good
         } else if run.reported <= patience {
             Outlook::Fair
