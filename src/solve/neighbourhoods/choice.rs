@@ -1,5 +1,6 @@
 //! Which decisions to set free, and how many: as many as a prover can just settle.
 
+use super::restrict::Freedom;
 use crate::solve::Problem;
 use crate::solve::evolutionary::{Bandit, Dice};
 use crate::solve::related::Relations;
@@ -12,6 +13,9 @@ const GROWTH: f64 = 1.15;
 const SHRINKAGE: f64 = 0.7;
 /// Walks that lead to no new decision before one is taken at random.
 const MOST_VAIN_WALKS: usize = 30;
+/// The most steps that a number may take in a close neighbourhood, and the values that it needs for that to matter.
+const LONGEST_REACH: usize = 8;
+const MANY_VALUES: f64 = 20.0;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Pattern {
@@ -22,8 +26,11 @@ pub enum Pattern {
     Scattered,
     /// Those that share a few values, such as the items of some bins. Of binaries, as many on as off.
     Alike,
+    /// Far more of the related, which may each move only a few steps, such as all the points of a curve.
+    Close,
 }
 
+/// Those that compete by their gains. Close ones are so cheap that, where they apply, every other draw is one.
 const PATTERNS: [Pattern; 4] = [Pattern::Related, Pattern::Stretch, Pattern::Scattered, Pattern::Alike];
 
 pub struct Chooser<'a> {
@@ -31,39 +38,49 @@ pub struct Chooser<'a> {
     relations: Relations<'a>,
     dice: Dice,
     by_pattern: Bandit,
-    sizes: [f64; PATTERNS.len()],
-    last: usize,
+    /// By pattern.
+    sizes: [f64; PATTERNS.len() + 1],
+    has_wide_choice: bool,
+    last: Pattern,
 }
 
 impl<'a> Chooser<'a> {
     /// There is at least one choice.
     pub fn new(problem: &'a Problem, choices: Vec<usize>, dice: Dice) -> Self {
-        let sizes = [(FIRST_SHARE * choices.len() as f64).clamp(2.0, 50.0); PATTERNS.len()];
-        let by_pattern = Bandit::new(PATTERNS.len());
-        Self { choices, relations: Relations::new(problem), dice, by_pattern, sizes, last: 0 }
+        let first_size = |share: f64| (share * choices.len() as f64).clamp(2.0, 50.0);
+        let mut sizes = [first_size(FIRST_SHARE); PATTERNS.len() + 1];
+        sizes[Pattern::Close as usize] = first_size(LARGEST_SHARE);
+        let mut variables = choices.iter().map(|&choice| &problem.variables[choice]);
+        let has_wide_choice = variables.any(|v| v.whole && v.ordered && v.range().count() > MANY_VALUES);
+        let (relations, by_pattern) = (Relations::new(problem), Bandit::new(PATTERNS.len()));
+        Self { choices, relations, dice, by_pattern, sizes, has_wide_choice, last: Pattern::Related }
     }
 
-    /// For each variable of the point, whether it is set free.
-    pub fn choose(&mut self, point: &[f64]) -> Vec<bool> {
-        self.last = self.by_pattern.choose(&mut self.dice);
-        let size = (self.sizes[self.last].round() as usize).min(self.choices.len());
+    pub fn choose(&mut self, point: &[f64]) -> Freedom {
+        let is_close = self.has_wide_choice && self.dice.coin();
+        self.last = if is_close { Pattern::Close } else { PATTERNS[self.by_pattern.choose(&mut self.dice)] };
+        let size = (self.sizes[self.last as usize].round() as usize).min(self.choices.len());
         let mut order = self.choices.clone();
-        match PATTERNS[self.last] {
-            Pattern::Related => order = self.related(size, point.len()),
+        match self.last {
+            Pattern::Related | Pattern::Close => order = self.related(size, point.len()),
             Pattern::Stretch => order.rotate_left(self.dice.below(self.choices.len())),
             Pattern::Scattered => self.dice.shuffle(&mut order),
             Pattern::Alike => order = self.alike(size, point),
         }
         let mut is_free = vec![false; point.len()];
         order.iter().take(size).for_each(|&variable| is_free[variable] = true);
-        is_free
+        let reach = if is_close { (1 + self.dice.below(LONGEST_REACH)) as f64 } else { f64::INFINITY };
+        Freedom { is_free, reach }
     }
 
     /// Takes in how the last neighbourhood went.
     pub fn learn(&mut self, was_settled: bool, has_gained: bool) {
-        let size = self.sizes[self.last] * if was_settled { GROWTH } else { SHRINKAGE };
-        self.sizes[self.last] = size.min(LARGEST_SHARE * self.choices.len() as f64).max(1.0);
-        self.by_pattern.reward(self.last, if has_gained { PATTERNS.len() as f64 } else { 0.0 });
+        let last = self.last as usize;
+        let size = self.sizes[last] * if was_settled { GROWTH } else { SHRINKAGE };
+        self.sizes[last] = size.min(LARGEST_SHARE * self.choices.len() as f64).max(1.0);
+        if last < PATTERNS.len() {
+            self.by_pattern.reward(last, if has_gained { PATTERNS.len() as f64 } else { 0.0 });
+        }
     }
 
     fn related(&mut self, size: usize, variables: usize) -> Vec<usize> {

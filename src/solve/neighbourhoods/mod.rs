@@ -15,7 +15,7 @@ use super::presolve::presolved;
 use super::{Candidate, Control, Problem, Work, tolerance, work};
 use crate::options::Method;
 use choice::Chooser;
-use restrict::{Rest, restricted};
+use restrict::{Freedom, Rest, restricted};
 
 /// With fewer decisions than this, a part is hardly easier than the whole.
 const FEWEST_DECISIONS: usize = 6;
@@ -76,7 +76,7 @@ impl<'a> Neighbourhoods<'a> {
             .chooser
             .take()
             .unwrap_or_else(|| Chooser::new(problem, rest.choices(problem), Dice::new(control.seed)));
-        let free = if is_completion { vec![false; centre.point.len()] } else { chooser.choose(&centre.point) };
+        let free = if is_completion { Freedom::none(centre.point.len()) } else { chooser.choose(&centre.point) };
         let setup = RESTRICTING * problem.graph.size() as f64;
         let budget = LEAST_BUDGET.max(2.0 * setup).max(BUDGET_SHARE * (self.spent - self.spent_at_gain));
         let mut report = match presolved(&restricted(problem, &centre.point, &free, rest)) {

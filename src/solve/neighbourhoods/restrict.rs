@@ -3,6 +3,20 @@
 use crate::graph::{Binary, Node, Op};
 use crate::solve::{Owner, Problem, Relation, Variable};
 
+/// The decisions that are set free.
+pub struct Freedom {
+    /// For each variable.
+    pub is_free: Vec<bool>,
+    /// How far the whole numbers among them may move.
+    pub reach: f64,
+}
+
+impl Freedom {
+    pub fn none(variables: usize) -> Self {
+        Self { is_free: vec![false; variables], reach: 0.0 }
+    }
+}
+
 /// What becomes of the decisions that are not set free.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rest {
@@ -35,15 +49,16 @@ impl Rest {
 }
 
 /// Strict comparisons that are kept are closed, so its points must be scored again by the whole problem.
-pub fn restricted(problem: &Problem, point: &[f64], is_free: &[bool], rest: Rest) -> Problem {
+pub fn restricted(problem: &Problem, point: &[f64], freedom: &Freedom, rest: Rest) -> Problem {
+    let is_free = &freedom.is_free;
     let narrowed = |(index, variable): (usize, &Variable)| {
         let start = point[index];
         let may_move = is_free[index] || (rest == Rest::AmountsFree && !variable.whole);
-        if may_move {
-            Variable { start, ..*variable }
-        } else {
-            Variable { low: start, high: start, start, ..*variable }
+        if !may_move {
+            return Variable { low: start, high: start, start, ..*variable };
         }
+        let reach = if variable.whole && variable.ordered { freedom.reach } else { f64::INFINITY };
+        Variable { low: variable.low.max(start - reach), high: variable.high.min(start + reach), start, ..*variable }
     };
     let variables = problem.variables.iter().enumerate().map(narrowed).collect();
     match rest {

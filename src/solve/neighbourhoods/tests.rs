@@ -56,3 +56,22 @@ fn counts_through_parts_that_are_no_programs() {
     problem.objective = graph.sum(misses);
     assert_eq!(improved(&problem, &[90.0; 6], 1e9, 0.0).objective, 0.0);
 }
+
+#[test]
+fn shifts_a_long_chain_whose_links_cannot_move_alone() {
+    let (mut problem, x) = blank(vec![whole(0.0, 5000.0); 20]);
+    for pair in x.windows(2) {
+        let rise = problem.graph.binary(Subtract, pair[1], pair[0]);
+        require(&mut problem, rise, Relation::AtMost, 0.0);
+    }
+    let graph = &mut problem.graph;
+    let misses = x.chunks(2).map(|pair| {
+        let product = graph.binary(Multiply, pair[0], pair[1]);
+        let root = graph.unary(Unary::Sqrt, product);
+        let miss = graph.with_constant(Subtract, root, 3000.0);
+        graph.unary(Unary::Abs, miss)
+    });
+    let misses: Vec<_> = misses.collect();
+    problem.objective = graph.sum(misses);
+    assert_eq!(improved(&problem, &[2990.0; 20], 0.3e9, 0.0).objective, 0.0);
+}
