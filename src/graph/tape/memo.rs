@@ -25,7 +25,7 @@ pub struct Memo {
     /// The keys from this one on that have a place of their own. As many others are remembered.
     first_key: f64,
     window: usize,
-    /// The window of each column. Threads share it, and any that fills a place writes the same bits.
+    /// Each column's window, between two places that stay vacant. Any thread that fills a place writes the same bits.
     near: Vec<AtomicU64>,
     most_rows: usize,
 }
@@ -35,7 +35,7 @@ impl Memo {
     pub fn new(routine: Routine, columns: usize, keys: Range, most_rows: usize) -> Self {
         let window = keys.count().min(most_rows.min(WIDEST_WINDOW) as f64).max(1.0);
         let first_key = (-window / 2.0).ceil().min(keys.high - window + 1.0).max(keys.low);
-        let near = (0..window as usize * columns).map(|_| AtomicU64::new(VACANT)).collect();
+        let near = (0..(window as usize + 2) * columns).map(|_| AtomicU64::new(VACANT)).collect();
         Self { routine, columns, first_key, window: window as usize, near, most_rows }
     }
 }
@@ -55,11 +55,11 @@ impl Cache {
 
     /// Finds or works out the entries that are vacant.
     #[cold]
-    fn complete(&mut self, column: usize, keys: &Lanes, entries: &mut [u64; LANES]) {
+    fn complete(&mut self, column: usize, keys: &Lanes, results: &mut Lanes) {
         let (memo, mut lanes, mut wanted) = (&*self.memo, [0; LANES], 0);
-        for (lane, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| **entry == VACANT) {
+        for (lane, result) in results.iter_mut().enumerate().filter(|(_, result)| result.to_bits() == VACANT) {
             match self.far.get(&(keys[lane].to_bits(), column)) {
-                Some(&found) => *entry = found,
+                Some(&found) => *result = f64::from_bits(found),
                 None => (lanes[wanted], wanted) = (lane, wanted + 1),
             }
         }
@@ -73,21 +73,25 @@ impl Cache {
         }
         for (at, &lane) in lanes[..wanted].iter().enumerate() {
             let entry = |column: usize| self.workspace.output(column)[at].to_bits();
-            entries[lane] = entry(column);
-            for (column, window) in memo.near.chunks_exact(memo.window).enumerate() {
-                match window.get(place(keys[lane], memo.first_key)) {
-                    Some(near) => near.store(entry(column), Relaxed),
-                    None => drop(self.far.insert((keys[lane].to_bits(), column), entry(column))),
+            results[lane] = f64::from_bits(entry(column));
+            let position = place(keys[lane], memo.first_key, memo.window) as usize;
+            for (column, near) in memo.near.chunks_exact(memo.window + 2).enumerate() {
+                if (1..=memo.window).contains(&position) {
+                    near[position].store(entry(column), Relaxed);
+                } else {
+                    self.far.insert((keys[lane].to_bits(), column), entry(column));
                 }
             }
         }
     }
 }
 
-/// A key's place in a window, which is past its end for a key outside it, or for an error.
+/// A key's place in a column, which is at one of its vacant ends for a key outside the window, or for an error.
 #[inline(always)]
-fn place(key: f64, first_key: f64) -> usize {
-    usize::try_from(whole_bits(key - first_key)).unwrap_or(usize::MAX)
+fn place(key: f64, first_key: f64, window: usize) -> u64 {
+    let (place, last) = (key - (first_key - 1.0), (window + 1) as f64);
+    let place = if place > 0.0 { place } else { 0.0 };
+    whole_bits(if place < last { place } else { last })
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
@@ -95,21 +99,24 @@ pub fn recall(memo: usize, column: usize) -> Kernel {
     Kernel::new(move |bank, places| {
         let cache = &mut bank.caches[memo];
         let Memo { first_key, window, .. } = *cache.memo;
-        let (near, keys) = (&cache.memo.near[column * window..][..window], &bank.wide[places[1] as usize].0);
-        let mut entries = Register([0; LANES]);
-        for (entry, &key) in entries.0.iter_mut().zip(keys) {
-            *entry = place(key, first_key) as u64;
+        let near = &cache.memo.near[column * (window + 2)..][..window + 2];
+        // The results may overwrite the keys.
+        let (mut keys, mut positions) = (Register([0.0; LANES]), Register([0; LANES]));
+        for (lane, &key) in bank.wide[places[1] as usize].iter().enumerate() {
+            (keys[lane], positions[lane]) = (key, place(key, first_key, window));
         }
-        for chunk in std::hint::black_box(&mut entries.0).as_chunks_mut::<8>().0 {
-            for entry in chunk {
-                *entry = near.get(*entry as usize).map_or(VACANT, |near| near.load(Relaxed));
+        let results = &mut bank.wide[places[0] as usize].0;
+        // Hidden from the compiler, which would mix the three loops and vectorise none.
+        let positions = std::hint::black_box(&positions.0);
+        for (results, positions) in results.as_chunks_mut::<8>().0.iter_mut().zip(positions.as_chunks::<8>().0) {
+            for (result, &position) in results.iter_mut().zip(positions) {
+                *result = f64::from_bits(near[position as usize].load(Relaxed));
             }
         }
-        if entries.0.iter().fold(false, |any, &entry| any | (entry == VACANT)) {
-            cache.complete(column, keys, &mut entries.0);
-        }
-        for (result, entry) in bank.wide[places[0] as usize].0.iter_mut().zip(&entries.0) {
-            *result = f64::from_bits(*entry);
+        // Adding 1 clears the top bit of all ones, and of nothing else.
+        let cleared = |result: &f64| result.to_bits() & !result.to_bits().wrapping_add(1);
+        if std::hint::black_box(&*results).iter().fold(0, |any, result| any | cleared(result)) >> 63 == 1 {
+            cache.complete(column, &keys, results);
         }
     })
 }
