@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use pumpkin_conflict_resolvers::resolvers::ResolutionResolver;
+use pumpkin_conflict_resolvers::resolvers::{AnalysisMode, ResolutionResolver};
 use pumpkin_core::Solver;
 use pumpkin_core::branching::branchers::autonomous_search::AutonomousSearch;
 use pumpkin_core::branching::{Brancher, BrancherEvent, SelectionContext};
@@ -18,6 +18,8 @@ use super::model::{Literal, Model, Rule, Var};
 use crate::solve::{Control, Work};
 
 const CONFLICTS_BEFORE_FIRST_RESTART: u64 = 100;
+/// Shortening a clause as it is learned takes the square of a table's length, and cannot be interrupted.
+const LONGEST_TABLE_TO_MINIMISE: usize = 2000;
 
 /// What each step costs. Propagation cannot be watched, so it is charged by what backtracking takes back.
 const LOADING: Work = 600.0;
@@ -62,11 +64,13 @@ impl Engine {
         let meter = Rc::new(Meter { work: Cell::new(LOADING * model.size as f64), ..Meter::default() });
         let fallback =
             Fallback { domains: domains.clone(), decisions, next: 0, size: model.size as f64, meter: meter.clone() };
+        let is_long =
+            |rule: &Rule| matches!(rule, Rule::Table { values, .. } if values.len() > LONGEST_TABLE_TO_MINIMISE);
         let mut engine = Self {
             tag: solver.new_constraint_tag(),
             solver,
             search: AutonomousSearch::new(fallback),
-            resolver: ResolutionResolver::default(),
+            resolver: ResolutionResolver::new(AnalysisMode::OneUIP, false, !model.rules.iter().any(is_long)),
             domains,
             decisions,
             meter,

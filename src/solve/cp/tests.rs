@@ -133,6 +133,26 @@ fn refuses_what_would_overflow_or_creep() {
 }
 
 #[test]
+fn long_tables_match_brute_force() {
+    for seed in 0..3 {
+        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let [gains, costs] =
+            [(); 2].map(|()| (0..2100).map(|_| f64::from(dice.random_range(1..20))).collect::<Vec<_>>());
+        let costs: Vec<f64> = gains.iter().zip(costs).map(|(gain, extra)| gain * gain + extra).collect();
+        let (mut problem, x) = blank(vec![whole(0.0, 2099.0); 2]);
+        let [gain, cost] = [&gains, &costs].map(|table| {
+            let entries = [x[0], x[1]].map(|key| problem.graph.look_up(key, 0.0, table));
+            problem.graph.sum(entries)
+        });
+        require(&mut problem, cost, Relation::AtMost, 250.0);
+        problem.objective = problem.graph.negate(gain);
+        let pairs = (0..2100).flat_map(|a| (0..a + 1).map(move |b| (a, b)));
+        let allowed = pairs.filter(|&(a, b)| costs[a] + costs[b] <= 250.0);
+        assert_eq!(prove(&problem), Ok(-allowed.map(|(a, b)| gains[a] + gains[b]).fold(0.0, f64::max)));
+    }
+}
+
+#[test]
 fn units_do_not_matter() {
     for unit in [1e-12, 0.01, 1e30] {
         let (mut problem, x) = blank(vec![whole(0.0, 50.0); 2]);
