@@ -149,9 +149,7 @@ fn medians<const N: usize>(commands: [Vec<OsString>; N], exit: i32) -> Result<[[
             command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
             let began = Instant::now();
             let ended = command.spawn()?.wait4()?;
-            // On a slow machine a short limit may pass without an answer.
-            let is_cut_short = ended.status.code() == Some(1) && arguments.contains(&SHORT_LIMIT[0].into());
-            ensure!(ended.status.code() == Some(exit) || is_cut_short, "{command:?} ended with {}", ended.status);
+            ensure!(ended.status.code() == Some(exit), "{command:?} ended with {}", ended.status);
             times.push(began.elapsed().as_secs_f64() * 1e3);
             sizes.push(ended.rusage.maxrss as f64 / 1e6);
         }
