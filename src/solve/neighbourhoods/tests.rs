@@ -1,8 +1,11 @@
 use std::time::Duration;
 
 use super::Neighbourhoods;
+use super::choice::Chooser;
+use super::restrict::{Rest, restricted};
 use crate::graph::Binary::{Below, Multiply, Subtract};
-use crate::graph::Unary;
+use crate::graph::{Graph, Node, Unary};
+use crate::solve::evolutionary::Dice;
 use crate::solve::evolutionary::tests::models::{blank, continuous, require, weighted, whole};
 use crate::solve::portfolio::{Strategy, Turn};
 use crate::solve::{Candidate, Control, Problem, Relation, Work};
@@ -42,36 +45,50 @@ fn moves_batches_and_their_amounts_together() {
     assert_eq!(improved(&batches(), &[10.0; 8], 1e9, 140.0).objective, 140.0);
 }
 
-#[test]
-fn counts_through_parts_that_are_no_programs() {
-    let (mut problem, x) = blank(vec![whole(1.0, 90.0); 6]);
-    let graph = &mut problem.graph;
-    let misses = x.chunks(2).zip([77.0, 323.0, 899.0]).map(|(pair, wanted): (_, f64)| {
+/// How far the root of each pair's product is from that of the wanted one, in all.
+fn product_misses(graph: &mut Graph, x: &[Node], products: &[f64]) -> Node {
+    let misses = x.chunks(2).zip(products).map(|(pair, wanted)| {
         let product = graph.binary(Multiply, pair[0], pair[1]);
         let root = graph.unary(Unary::Sqrt, product);
         let miss = graph.with_constant(Subtract, root, wanted.sqrt());
         graph.unary(Unary::Abs, miss)
     });
     let misses: Vec<_> = misses.collect();
-    problem.objective = graph.sum(misses);
+    graph.sum(misses)
+}
+
+#[test]
+fn counts_through_parts_that_are_no_programs() {
+    let (mut problem, x) = blank(vec![whole(1.0, 90.0); 6]);
+    problem.objective = product_misses(&mut problem.graph, &x, &[77.0, 323.0, 899.0]);
     assert_eq!(improved(&problem, &[90.0; 6], 1e9, 0.0).objective, 0.0);
 }
 
 #[test]
-fn shifts_a_long_chain_whose_links_cannot_move_alone() {
+fn shifts_a_long_chain_of_wide_numbers() {
     let (mut problem, x) = blank(vec![whole(0.0, 5000.0); 20]);
     for pair in x.windows(2) {
         let rise = problem.graph.binary(Subtract, pair[1], pair[0]);
         require(&mut problem, rise, Relation::AtMost, 0.0);
     }
-    let graph = &mut problem.graph;
-    let misses = x.chunks(2).map(|pair| {
-        let product = graph.binary(Multiply, pair[0], pair[1]);
-        let root = graph.unary(Unary::Sqrt, product);
-        let miss = graph.with_constant(Subtract, root, 3000.0);
-        graph.unary(Unary::Abs, miss)
-    });
-    let misses: Vec<_> = misses.collect();
-    problem.objective = graph.sum(misses);
+    problem.objective = product_misses(&mut problem.graph, &x, &[3000.0 * 3000.0; 10]);
     assert_eq!(improved(&problem, &[2990.0; 20], 0.3e9, 0.0).objective, 0.0);
+}
+
+#[test]
+fn only_wide_numbers_are_set_free_by_a_few_steps_and_then_most_at_once() {
+    let close_parts = |high: f64| {
+        let (mut problem, x) = blank(vec![whole(0.0, high); 20]);
+        problem.objective = problem.graph.sum(x);
+        let (centre, mut chooser) = ([high / 2.0; 20], Chooser::new(&problem, (0..20).collect(), Dice::new(0)));
+        let freedoms = (0..100).map(|_| chooser.choose(&centre)).filter(|freedom| freedom.reach.is_finite());
+        freedoms.map(|freedom| restricted(&problem, &centre, &freedom, Rest::Fixed).variables).collect::<Vec<_>>()
+    };
+    assert!(close_parts(10.0).is_empty());
+    let parts = close_parts(5000.0);
+    assert!((30..70).contains(&parts.len()), "{} of 100", parts.len());
+    for variables in parts {
+        assert_eq!(variables.iter().filter(|v| v.low < v.high).count(), 16);
+        assert!(variables.iter().all(|v| v.low >= 2492.0 && v.high <= 2508.0));
+    }
 }
