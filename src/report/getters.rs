@@ -3,6 +3,7 @@
 use crate::model::Doubt;
 use crate::options::{Goal, Method};
 use crate::outcome::{Outcome, Status};
+use crate::solve::relative_gap;
 use crate::workbook::Value;
 
 /// A wider gap says more about the bound than about the answer.
@@ -86,6 +87,6 @@ impl Outcome {
             _ => return None,
         };
         let bound = self.bound.filter(|bound| bound.is_finite())?;
-        Some(if bound == score { 0.0 } else { (bound - score).abs() / bound.abs().max(score.abs()) })
+        Some(relative_gap(score, bound).abs())
     }
 }

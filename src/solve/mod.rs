@@ -31,7 +31,7 @@ pub use driver::{plan, solve};
 pub use mip::sensitivity;
 pub use presolve::stated_bounds;
 pub use problem::{Candidate, Place, Problem, Variable};
-pub use solution::{Obstacle, ObstacleKind, Solution};
+pub use solution::{Obstacle, ObstacleKind, Solution, relative_gap};
 pub use terms::largest_terms;
 pub use tolerance::LAST_RESORT as TOLERANCE;
 pub use work::Work;

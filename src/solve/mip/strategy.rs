@@ -11,9 +11,8 @@ use super::{MOST_ADDED_COLUMNS, program, unbounded};
 use crate::options::Method;
 use crate::solve::portfolio::{Bound, Evidence, Outlook, Report, Standing, State, Strategy, Turn};
 use crate::solve::presolve::presolved;
-use crate::solve::solution::relative_gap;
 use crate::solve::tolerance::{LARGE_BIG_M, ROUNDING, STRICT_MARGIN};
-use crate::solve::{Candidate, Control, Obstacle, ObstacleKind, Problem, Work, work};
+use crate::solve::{Candidate, Control, Obstacle, ObstacleKind, Problem, Work, relative_gap, work};
 
 /// A MIP that has had this long and is nowhere near is given up: sooner for a wider gap.
 const PATIENCE: Work = 3e9;
