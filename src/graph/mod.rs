@@ -6,7 +6,6 @@ mod build;
 pub mod error;
 mod evaluate;
 mod gradient;
-mod incremental;
 pub mod linear;
 pub mod op;
 mod range;
@@ -20,7 +19,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use evaluate::Sampling;
 pub use gradient::Differentiator;
-pub use incremental::Incremental;
 pub use op::{Binary, ListId, Op, OpaqueId, Statistic, TableId, Unary};
 pub use range::Range;
 pub use rewrite::NodeMap;

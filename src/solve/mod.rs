@@ -26,6 +26,7 @@ mod tests;
 mod tidy;
 mod tolerance;
 mod trellis;
+mod weighting;
 mod work;
 
 pub use constraint::{Constraint, Owner, Relation, scale};

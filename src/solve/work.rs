@@ -63,11 +63,6 @@ pub fn scoring(nodes: usize) -> Work {
     2000.0 + 60.0 * nodes as f64
 }
 
-/// So many moves that update so many nodes in all.
-pub fn incremental(moves: u64, visits: u64) -> Work {
-    40.0 * moves as f64 + 15.0 * visits as f64
-}
-
 /// Extending one state of a dynamic program, in so many operations.
 pub fn transition(operations: usize) -> Work {
     30.0 + 7.0 * operations as f64
@@ -76,4 +71,14 @@ pub fn transition(operations: usize) -> Work {
 /// Sorting so many states, and reading so many of their values.
 pub fn thinning(states: usize, values: usize) -> Work {
     90.0 * states as f64 + 3.0 * values as f64
+}
+
+/// Reading so many terms, or computing so many values, for tables of them.
+pub fn tabulating(operations: usize) -> Work {
+    15.0 * operations as f64
+}
+
+/// Weighing so many amounts against their rows.
+pub fn weighting(operations: usize) -> Work {
+    1.5 * operations as f64
 }

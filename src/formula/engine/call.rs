@@ -187,9 +187,11 @@ impl Frame<'_> {
         let again = |arms: &[Operand]| self.apply(function, arms);
         let ranges = operands.iter().enumerate().filter(|(position, _)| !is_value(*position));
         let is_crossed = are_crossed(ranges.map(|(_, operand)| operand));
+        // `MAX(INDEX(…), clock)` is one `MAX` of a lookup, not a choice among many.
+        let is_only_set = (0..operands.len()).filter(|&position| parameter(position) == Parameter::Set).count() == 1;
         let needs_one_arm = |position, _: &Operand| match parameter(position) {
             Parameter::Value | Parameter::Pool => false,
-            Parameter::Set => !is_crossed,
+            Parameter::Set => !is_crossed && is_only_set,
             _ => true,
         };
         // A number counts the same in a list of arguments as in a cell, but text and logicals may not.

@@ -7,6 +7,7 @@
 mod layer;
 mod order;
 mod pass;
+mod precedence;
 mod stages;
 
 use super::portfolio::{Bound, Outlook, Report, Standing, State, Strategy, Turn};
@@ -103,9 +104,9 @@ impl Strategy for Recursion<'_> {
                 least = if cost >= cutoff { f64::INFINITY } else { cost - noise(problem, &point) };
                 report.offer(candidate);
             }
-            log::debug!("dynamic programming: a width of {} was first too little at {:?}", pass.width, pass.cut_at);
             match pass.cut_at {
                 Some(depth) if pass.width < widest(stages) => {
+                    log::debug!("dynamic programming: a width of {} was too little at stage {depth}", pass.width);
                     self.depths.push(depth);
                     *pass = Pass::new(stages, (WIDENING * pass.width).min(widest(stages)));
                 }

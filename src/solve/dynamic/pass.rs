@@ -1,7 +1,7 @@
 //! One pass through the stages, with a limit on the states that each may leave.
 
 use super::layer::{Layer, State};
-use super::stages::{Stage, Stages};
+use super::stages::{Choice, Stage, Stages};
 use crate::graph::{Op, Range};
 use crate::solve::{Work, work};
 
@@ -55,7 +55,8 @@ impl Pass {
             self.values[slot.node.index()] = value;
         }
         let mut operations = slots.len() + stage.options.len() / 4;
-        for (option, &(value, bit)) in (0..).zip(&stage.options).filter(|(_, (_, bit))| state.taken & bit == 0) {
+        let is_open = |(_, option): &(u32, &Choice)| state.taken & (option.bit | option.needs) == option.needs;
+        for (option, &Choice { value, bit, .. }) in (0..).zip(&stage.options).filter(is_open) {
             self.transitions += 1;
             if !self.evaluate(stages, stage, value, &mut operations) {
                 continue;
@@ -112,7 +113,7 @@ impl Pass {
         let cost = states[at].cost;
         for (stage, origins) in stages.stages.iter().zip(&self.origins).rev() {
             let [state, option] = origins[at];
-            (point[stage.variable], at) = (stage.options[option as usize].0, state as usize);
+            (point[stage.variable], at) = (stage.options[option as usize].value, state as usize);
         }
         Some((point, cost))
     }

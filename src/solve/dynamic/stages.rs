@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::order::Staged;
+use super::precedence::{Precedence, precedences};
 use crate::graph::{Binary, Node, Op, Range, Unary};
 use crate::solve::analysis::{Polarity, polarities};
 use crate::solve::presolve::Propagator;
+use crate::solve::rewrite::without_constraints;
 use crate::solve::{Constraint, Problem, Variable, Work, work};
 
 const MOST_VALUES: f64 = 1024.0;
@@ -33,11 +35,19 @@ pub struct Window {
     pub range: Range,
 }
 
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub value: f64,
+    /// Set if it must differ from others.
+    pub bit: Taken,
+    /// The values that must be taken before it.
+    pub needs: Taken,
+}
+
 #[derive(Default)]
 pub struct Stage {
     pub variable: usize,
-    /// Its values, each with its bit if it must differ from others.
-    pub options: Vec<(f64, Taken)>,
+    pub options: Vec<Choice>,
     /// In order, each with the constraints that can be checked once it is known.
     pub nodes: Vec<(Node, Vec<Constraint>)>,
     pub costs: Vec<(Node, f64)>,
@@ -82,8 +92,17 @@ impl Stages {
     /// `None` if a variable has too many values, or too much must be remembered. Adds what it took to `spent`.
     pub fn new(original: &Problem, spent: &mut Work) -> Option<Self> {
         *spent += 8.0 * work::rewriting(original.graph.size());
-        let staged =
-            Staged::narrowest(original).filter(|staged| staged.memory() <= MOST_MEMORY * staged.order.len())?;
+        let mut precedences = precedences(original, spent);
+        let mut staged =
+            Staged::narrowest(&without_constraints(original, precedences.iter().map(|one| one.constraint)))?;
+        let goes_up =
+            |one: &Precedence| staged.order.iter().filter(|at| original.distinct[one.group].contains(at)).is_sorted();
+        if !precedences.iter().all(goes_up) {
+            (staged, precedences) = (Staged::narrowest(original)?, Vec::new());
+        }
+        if staged.memory() > MOST_MEMORY * staged.order.len() {
+            return None;
+        }
         let Staged { problem, order, costs, constant, cone, known_at, read_until } = staged;
         let mut stages: Vec<Stage> = order.iter().map(|&variable| Stage { variable, ..Stage::default() }).collect();
         let mut checks: BTreeMap<Node, Vec<Constraint>> = BTreeMap::new();
@@ -111,7 +130,7 @@ impl Stages {
         for at in (1..stages.len()).rev() {
             stages[at - 1].least_to_come += stages[at].least_to_come;
         }
-        let permutations = list_options(&problem, &mut stages)?;
+        let permutations = list_options(&problem, &precedences, &mut stages)?;
         permutations.iter().for_each(|members| add_windows(&problem, &mut stages, members, spent));
         Some(Self { problem, stages, constant })
     }
@@ -122,23 +141,32 @@ pub fn has_few_values(variable: &Variable) -> bool {
 }
 
 /// Returns the stages of each group that must take all of its values. `None` if the groups have too many values.
-fn list_options(problem: &Problem, stages: &mut [Stage]) -> Option<Vec<Vec<usize>>> {
+fn list_options(problem: &Problem, precedences: &[Precedence], stages: &mut [Stage]) -> Option<Vec<Vec<usize>>> {
     for stage in stages.iter_mut() {
         let range = problem.variables[stage.variable].range();
-        stage.options = (0..range.count() as usize).map(|step| (range.low + step as f64, 0)).collect();
+        stage.options = (0..range.count() as usize)
+            .map(|step| Choice { value: range.low + step as f64, bit: 0, needs: 0 })
+            .collect();
     }
     let (mut permutations, mut bits_used) = (Vec::new(), 0);
-    for group in &problem.distinct {
+    for (position, group) in problem.distinct.iter().enumerate() {
         let fixed = group.iter().map(|&member| problem.variables[member]).filter(|member| member.low == member.high);
         let reserved: Vec<f64> = fixed.map(|member| member.low).collect();
         let members: Vec<usize> = (0..stages.len()).filter(|&at| group.contains(&stages[at].variable)).collect();
         let mut bits: BTreeMap<i64, Taken> = BTreeMap::new();
         for &member in &members {
-            stages[member].options.retain(|(value, _)| !reserved.contains(value));
-            for (value, bit) in &mut stages[member].options {
+            stages[member].options.retain(|option| !reserved.contains(&option.value));
+            for Choice { value, bit, .. } in &mut stages[member].options {
                 let next = Taken::from(true).checked_shl(bits_used + bits.len() as u32);
                 *bit = *bits.get(&(*value as i64)).or(next.as_ref())?;
                 bits.insert(*value as i64, *bit);
+            }
+        }
+        for &Precedence { values: [before, after], .. } in precedences.iter().filter(|one| one.group == position) {
+            let needed = *bits.get(&(before as i64))?;
+            for &member in &members {
+                let options = stages[member].options.iter_mut();
+                options.filter(|option| option.value == after).for_each(|option| option.needs |= needed);
             }
         }
         bits_used += bits.len() as u32;
@@ -161,7 +189,7 @@ fn add_windows(problem: &Problem, stages: &mut [Stage], members: &[usize], spent
     // By value, and then by stage and slot.
     let mut hulls: BTreeMap<Taken, Vec<Vec<Range>>> = BTreeMap::new();
     for &member in members {
-        for &(value, bit) in &stages[member].options {
+        for &Choice { value, bit, .. } in &stages[member].options {
             let empty = || stages.iter().map(|stage| vec![Range::EMPTY; stage.slots.len()]).collect();
             let hull = hulls.entry(bit).or_insert_with(empty);
             let mut variables = problem.variables.clone();

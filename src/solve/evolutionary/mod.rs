@@ -31,7 +31,6 @@ mod tempering;
 pub(super) mod tests;
 mod thermostat;
 mod threads;
-mod walk;
 
 use std::borrow::Cow;
 

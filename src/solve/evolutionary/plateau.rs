@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 
 use super::Search;
-use super::walk::Walk;
 use crate::graph::linear::expand;
 use crate::graph::{Binary, Node, Op, op};
 use crate::options::Method;
@@ -12,6 +11,7 @@ use crate::solve::Dice;
 use crate::solve::portfolio::{Outlook, Report, Standing, State, Strategy, Turn};
 use crate::solve::presolve::presolved;
 use crate::solve::rewrite::normalised;
+use crate::solve::weighting::WeightedSearch;
 use crate::solve::{Candidate, Owner, Problem, Relation, Work, work};
 
 /// The work for the first attempt at one demand. Each further attempt gets this many times more.
@@ -40,7 +40,7 @@ enum Target {
 
 enum Searcher {
     Tape(Box<Search<'static>>),
-    Walk(Box<Walk>),
+    Weighted(Box<WeightedSearch>),
 }
 
 struct Attempt {
@@ -139,7 +139,7 @@ impl<'a> Plateau<'a> {
         avoided
     }
 
-    fn begin(&mut self, incumbent: &Candidate, seed: u64) -> Option<Attempt> {
+    fn begin(&mut self, incumbent: &Candidate, seed: u64, spent: &mut Work) -> Option<Attempt> {
         self.attempts += 1;
         let seed = seed.wrapping_add(self.attempts);
         let demand = self.demand(incumbent, &mut Dice::new(seed));
@@ -148,8 +148,8 @@ impl<'a> Plateau<'a> {
             if matches!(self.target, Target::Count(_)) { presolved(&demand) } else { normalised(&demand) }.ok()?;
         let work_left =
             FIRST_ATTEMPT * ESCALATION.powi(self.failures) * if self.stride > 1.0 { BOLD_SHARE } else { 1.0 };
-        let searcher = match Walk::new(&puzzle, seed) {
-            Some(walk) => Searcher::Walk(Box::new(walk)),
+        let searcher = match WeightedSearch::new(&puzzle, seed, spent) {
+            Some(search) => Searcher::Weighted(Box::new(search)),
             None => Searcher::Tape(Box::new(Search::of(Cow::Owned(puzzle), seed))),
         };
         Some(Attempt { searcher, cutoff: incumbent.objective, work_left })
@@ -167,25 +167,24 @@ impl<'a> Plateau<'a> {
         }
         let attempt = self.attempt.take().filter(|attempt| attempt.cutoff == incumbent.objective).or_else(|| {
             report.work += work::encoding(self.problem.graph.size());
-            self.begin(incumbent, turn.control.seed)
+            self.begin(incumbent, turn.control.seed, &mut report.work)
         });
         let Some(mut attempt) = attempt else {
             self.note_failure();
             return None;
         };
         let allowed = attempt.work_left.min(turn.work - report.work);
-        let ((evaluations, work), answer, has_stalled) = match &mut attempt.searcher {
+        let before = report.work;
+        let (answer, has_stalled) = match &mut attempt.searcher {
             Searcher::Tape(search) => {
-                let spent = search.work_for(allowed, turn.control);
-                let answer = search.best().filter(|best| best.is_feasible()).map(|best| &best.point[..]);
-                (spent, answer, search.has_stalled())
+                let (evaluations, work) = search.work_for(allowed, turn.control);
+                (report.evaluations, report.work) = (report.evaluations + evaluations, before + work);
+                (search.best().filter(|best| best.is_feasible()).map(|best| best.point.clone()), search.has_stalled())
             }
-            Searcher::Walk(walk) => (walk.work_for(allowed, turn.control), walk.answer(), walk.answer().is_some()),
+            Searcher::Weighted(search) => (search.advance(f64::INFINITY, report).map(|(point, _)| point), false),
         };
-        report.evaluations += evaluations;
-        report.work += work;
-        attempt.work_left -= work;
-        let found = answer.map(|point| self.problem.score(point)).filter(|found| found.beats(incumbent));
+        attempt.work_left -= report.work - before;
+        let found = answer.map(|point| self.problem.score(&point)).filter(|found| found.beats(incumbent));
         if found.is_some() {
             self.stride *= 2.0;
         } else if attempt.work_left <= 0.0 || has_stalled {

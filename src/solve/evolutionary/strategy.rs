@@ -6,8 +6,12 @@ use super::Search;
 use crate::graph::{Binary, Op, Unary};
 use crate::options::Method;
 use crate::solve::Problem;
+use crate::solve::analysis::{first_continuous, is_piecewise_linear};
 use crate::solve::portfolio::{Outlook, Report, Standing, State, Strategy, Turn};
 use crate::solve::rewrite::Arrangement;
+
+/// Within this gap, a program has the measure of the problem.
+const NEAR: f64 = 0.15;
 
 pub struct Evolution<'a> {
     problem: &'a Problem,
@@ -15,11 +19,14 @@ pub struct Evolution<'a> {
     search: Option<(Search<'a>, Option<Arrangement>)>,
     /// Whether gradients suit the problem so well that the search is only a second opinion.
     is_second: bool,
+    /// Whether the best amounts lie at a corner of the limits, which programs find and the search only nears.
+    seeks_a_corner: bool,
 }
 
 impl<'a> Evolution<'a> {
     pub fn new(problem: &'a Problem, has_gradients: bool) -> Self {
-        Self { problem, search: None, is_second: has_gradients && !has_kinks(problem) }
+        let seeks_a_corner = first_continuous(problem).is_some() && is_piecewise_linear(problem);
+        Self { problem, search: None, is_second: has_gradients && !has_kinks(problem), seeks_a_corner }
     }
 }
 
@@ -31,6 +38,7 @@ impl Strategy for Evolution<'_> {
     fn outlook(&self, standing: &Standing) -> Outlook {
         match standing.has_answer {
             true if self.is_second => Outlook::Hopeless,
+            true if self.seeks_a_corner && standing.gap <= NEAR => Outlook::Poor,
             // Where only an order is sought, a search is likelier to find it than a prover.
             false if matches!(self.search, Some((_, Some(_)))) => Outlook::Good,
             _ => Outlook::Fair,

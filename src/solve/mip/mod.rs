@@ -16,6 +16,7 @@ mod realise;
 mod scaling;
 mod sensitivity;
 mod simplex;
+mod sparsify;
 mod strategy;
 mod strict;
 #[cfg(test)]
@@ -43,6 +44,7 @@ pub const MOST_ADDED_COLUMNS: usize = 30_000;
 pub fn program(problem: &Problem, most_added_columns: usize) -> Result<Program, Obstacle> {
     let mut program = encode::program(problem, most_added_columns)?;
     program.add_totals();
+    sparsify::sparsify(&mut program);
     Ok(program)
 }
 

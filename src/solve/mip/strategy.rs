@@ -17,9 +17,10 @@ use crate::solve::{Candidate, Control, Obstacle, ObstacleKind, Problem, Work, re
 /// A MIP that has had this long and is nowhere near is given up: sooner for a wider gap.
 const PATIENCE: Work = 3e9;
 const NOWHERE_NEAR: f64 = 0.15;
-/// A bound stands still once this many times the work that it took, and an allowance, have not raised it.
-const STUCK_AFTER: f64 = 2.0;
-const STUCK_ALLOWANCE: Work = 150e6;
+/// A bound is on course if, rising this many times as fast with each doubling of its work as with the last, it would
+/// meet the answer in time. Until it has had the allowance, it is taken to be.
+const HOPED_PACE: f64 = 1.5;
+const ALLOWANCE: Work = 150e6;
 /// Another method's point may gain this many times the noise from tolerances. Ours, on the rows, is then preferred.
 const GAIN_FROM_TOLERANCES: f64 = 100.0;
 
@@ -59,8 +60,10 @@ pub struct Programming<'a> {
     encoded_below: f64,
     /// Up to its own bound, after its last turn. That another prover is near says nothing of its chances.
     own_gap: f64,
-    /// Its bound, and its work when that last rose.
-    last_rise: (f64, Work),
+    /// Its work and its bound after each turn.
+    course: Vec<(Work, f64)>,
+    /// The objective to beat after its last turn.
+    cutoff: f64,
 }
 
 /// With tighter bounds if the plain encoding lacks some, or has a large big-M.
@@ -195,8 +198,24 @@ impl Run {
 impl<'a> Programming<'a> {
     pub fn new(problem: &'a Problem, is_forced: bool, is_linear: bool) -> Self {
         let (encoded_below, own_gap) = (f64::INFINITY, f64::INFINITY);
-        let last_rise = (f64::NEG_INFINITY, 0.0);
-        Self { problem, run: None, is_forced, is_linear, encoded_below, own_gap, last_rise }
+        Self {
+            problem,
+            run: None,
+            is_forced,
+            is_linear,
+            encoded_below,
+            own_gap,
+            course: Vec::new(),
+            cutoff: f64::INFINITY,
+        }
+    }
+
+    /// A tree's bound rises by about as much with each doubling of its work.
+    fn is_on_course(&self, work_left: Work) -> bool {
+        let Some(&(spent, bound)) = self.course.last().filter(|(spent, _)| *spent > ALLOWANCE) else { return true };
+        let earlier = self.course.iter().rev().find(|(work, _)| 2.0 * work <= spent);
+        let doublings = (1.0 + work_left / spent).log2();
+        earlier.is_none_or(|(_, earlier)| bound + HOPED_PACE * doublings * (bound - earlier) >= self.cutoff)
     }
 
     fn most_added_columns(&self) -> usize {
@@ -262,10 +281,9 @@ impl Strategy for Programming<'_> {
             run.advance(problem, turn, &mut report);
             if run.forest.status() == Status::Unfinished || report.settles(turn) {
                 let (bound, spent) = (run.forest.least(), run.reported);
-                self.own_gap = relative_gap(turn.cutoff_with(&report), bound);
-                if bound > self.last_rise.0 {
-                    self.last_rise = (bound, spent);
-                }
+                self.cutoff = turn.cutoff_with(&report);
+                self.own_gap = relative_gap(self.cutoff, bound);
+                self.course.push((spent, bound));
                 return report;
             }
             if run.go_on(problem, turn, &mut report) {
@@ -282,12 +300,9 @@ impl Strategy for Programming<'_> {
     fn outlook(&self, standing: &Standing) -> Outlook {
         let Some(Ok(run)) = &self.run else { return Outlook::Fair };
         let patience = PATIENCE * (NOWHERE_NEAR / self.own_gap).powi(2).max(0.1);
-        // Where the bound stands still, what is missing is most often a better answer.
-        let is_stuck =
-            !self.is_linear && !self.is_forced && run.reported > STUCK_AFTER * self.last_rise.1 + STUCK_ALLOWANCE;
-        if self.is_linear || self.is_forced || self.own_gap <= NOWHERE_NEAR {
-            if is_stuck { Outlook::Fair } else { Outlook::Good }
-        } else if run.reported <= patience {
+        if self.is_linear || self.is_forced || (self.own_gap <= NOWHERE_NEAR && self.is_on_course(standing.work_left)) {
+            Outlook::Good
+        } else if self.own_gap <= NOWHERE_NEAR || run.reported <= patience {
             Outlook::Fair
         } else if !standing.has_answer {
             Outlook::Poor

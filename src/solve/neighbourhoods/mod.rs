@@ -30,8 +30,9 @@ const BUDGET_PER_COMPLETION: f64 = 3.0;
 /// It stalls after this much work without a gain, where neighbourhoods are proved and where they are counted.
 const PATIENCE: Work = 2e9;
 const PATIENCE_FOR_COUNTS: Work = 0.2e9;
-/// Until it has gained, it has a full share for this long.
+/// It has a full share for this long, and until it has worked so many times as long as it had at its last gain.
 const TRIAL: Work = 200e6;
+const PAST_GAINS: f64 = 4.0;
 /// After so many neighbourhoods in a row that a prover cannot take, it is not asked again.
 const MOST_REFUSALS: u32 = 6;
 /// For each node of the graph, and of the part's.
@@ -185,7 +186,7 @@ impl Strategy for Neighbourhoods<'_> {
 
     fn outlook(&self, _: &Standing) -> Outlook {
         let is_on_trial = self.spent < TRIAL && self.uses_its_prover();
-        if self.spent_at_gain > 0.0 || is_on_trial { Outlook::Fair } else { Outlook::Poor }
+        if self.spent < PAST_GAINS * self.spent_at_gain || is_on_trial { Outlook::Fair } else { Outlook::Poor }
     }
 
     fn step(&mut self, turn: &Turn) -> Report {

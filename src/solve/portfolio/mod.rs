@@ -184,7 +184,7 @@ impl<'a> Portfolio<'a> {
             solution.bound
         );
         if has_improved {
-            schedule::wake(&mut self.entries, position);
+            schedule::credit(&mut self.entries, position);
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Entry<'a> {
     pub spent: Work,
     /// What it had spent when it last improved the answer or narrowed the gap.
     pub spent_at_gain: Work,
+    /// Whether the best answer is its own.
+    pub holds_the_record: bool,
     /// The bound as it was after its last gain.
     pub bound_at_gain: f64,
     /// Its work, weighted by its share at the time. The entry whose clock is furthest behind goes next.
@@ -54,6 +56,7 @@ impl<'a> Entry<'a> {
             state: State::Running,
             spent: 0.0,
             spent_at_gain: 0.0,
+            holds_the_record: false,
             bound_at_gain: f64::NEG_INFINITY,
             clock: delay,
         }
@@ -77,7 +80,7 @@ impl<'a> Entry<'a> {
             Outlook::Poor => 0.4,
             Outlook::Hopeless => 0.1,
         };
-        if self.is_gaining() { by_outlook } else { IDLE_SHARE * by_outlook }
+        if self.holds_the_record || self.is_gaining() { by_outlook } else { IDLE_SHARE * by_outlook }
     }
 
     /// Books a turn. A turn that did next to nothing counts a little, so that others still get theirs.
@@ -109,10 +112,11 @@ pub fn round(entries: &[Entry], work_so_far: Work, standing: &Standing) -> Vec<(
     turns
 }
 
-/// Lets the stalled entries look at a new answer from the one at this position, without credit for their rest.
-pub fn wake(entries: &mut [Entry], finder: usize) {
+/// Notes a new answer from the entry at this position, and lets the stalled look at it, with no make-up for their rest.
+pub fn credit(entries: &mut [Entry], finder: usize) {
     let now = entries[finder].clock;
     for (position, entry) in entries.iter_mut().enumerate() {
+        entry.holds_the_record = position == finder;
         if entry.state == State::Stalled && position != finder {
             entry.state = State::Running;
             entry.clock = entry.clock.max(now);

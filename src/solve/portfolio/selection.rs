@@ -10,6 +10,7 @@ use crate::solve::exhaustive::Enumeration;
 use crate::solve::mip::{Helper, Programming};
 use crate::solve::neighbourhoods::Neighbourhoods;
 use crate::solve::trellis::Trellis;
+use crate::solve::weighting::Weighting;
 use crate::solve::{Problem, Work, convex, nonlinear, work};
 
 /// A short search goes first, after only those provers that are set up in less than this.
@@ -57,8 +58,10 @@ pub fn select(problem: &Problem, forced: Option<Method>) -> Vec<Entry<'_>> {
         entries.push(if is_second { gradients.in_reserve() } else { gradients });
     }
     if forced != Some(Method::Nonlinear) {
-        entries.push(Entry::new(Evolution::new(problem, is_smooth && forced.is_none()), SEARCH_DELAY));
+        let search = Entry::new(Evolution::new(problem, is_smooth && forced.is_none()), SEARCH_DELAY);
+        entries.push(if is_plain && forced != Some(Method::Evolutionary) { search.in_reserve() } else { search });
         entries.extend(Plateau::new(problem).map(|plateau| Entry::new(plateau, HELP_DELAY)));
+        entries.extend(Weighting::new(problem).map(|weighting| Entry::new(weighting, HELP_DELAY)));
     }
     if forced.is_none() {
         entries.extend(Neighbourhoods::of_each_kind(problem).map(|parts| Entry::new(parts, HELP_DELAY)));

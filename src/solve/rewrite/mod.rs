@@ -1,12 +1,14 @@
 //! Rewriting a problem into an equal one, so that a method's strength does not depend on how the sheet spells it.
 //!
 //! [`normalised`] runs once, for all methods: `extremes` and `canonical` give each operation one shape, `limits` splits
-//! constraints into their parts, and `distinct` finds the groups that must all differ. `ticks`, `counts`, `joint` and
+//! constraints into their parts, `copies` counts by value, and `distinct` finds the groups that must all differ.
+//! `ticks`, `counts`, `joint` and
 //! `arrangement` put other variables in the place of some. The rest prepare a problem for a prover.
 
 mod arrangement;
 mod canonical;
 mod charges;
+mod copies;
 mod counts;
 mod distinct;
 mod distribute;
@@ -28,7 +30,7 @@ pub use counts::with_counts;
 pub use distribute::distributed;
 pub use joint::{joint_sets, with_joint_choices};
 pub use labels::labels_in_order;
-pub use recoding::Recoding;
+pub use recoding::{Recoding, without_constraints};
 pub use tabulate::tabulated_sparingly;
 pub use ticks::with_ticks_as_choices;
 
@@ -40,6 +42,7 @@ pub fn normalised(problem: &Problem) -> Result<Problem, Empty> {
     let rewritten = extremes::with_extremes(problem);
     let mut normal = canonical::canonical(&presolved(rewritten.as_ref().unwrap_or(problem))?);
     limits::split(&mut normal);
+    copies::count_by_value(&mut normal);
     distinct::gather(&mut normal);
     presolved(&normal)
 }

@@ -14,14 +14,16 @@ use super::evolutionary::Evolution;
 use super::mip::{Helper, check_installed};
 use super::portfolio::{State, Strategy, Turn};
 use super::rewrite::{Arrangement, normalised};
+use super::weighting::{WeightedSearch, Weighting};
 use super::{Candidate, Control, Problem, Work, solve};
+use crate::graph::{Binary, Op};
 use crate::options::{Method, Solver};
 use kit::{Sheet, brute_force};
 use sheets::{Author, SPELLINGS};
 
 type Writer = fn(&mut Author) -> Sheet;
 
-const WHOLE: [Writer; 11] = [
+const WHOLE: [Writer; 13] = [
     Author::team,
     Author::depots,
     Author::synergies,
@@ -33,6 +35,8 @@ const WHOLE: [Writer; 11] = [
     Author::works,
     Author::crates,
     Author::wave,
+    Author::deck,
+    Author::research,
 ];
 
 fn control() -> Control<'static> {
@@ -104,6 +108,31 @@ fn a_search_of_arrangements_finds_the_optimum() {
         let turn = Turn { work: 1e6, incumbent: None, bound: f64::NEG_INFINITY, control: &control };
         Some(Evolution::new(&normal, false).step(&turn).candidate?.cutoff())
     });
+}
+
+#[test]
+fn weighting_finds_the_optimum() {
+    for_each_sheet(&[Author::deck, Author::bag], 18, |problem| {
+        let (normal, control) = (normalised(problem).ok()?, control());
+        let turn = Turn { work: 5e6, incumbent: None, bound: f64::NEG_INFINITY, control: &control };
+        let report = Weighting::new(&normal)?.step(&turn);
+        (report.state != State::Done).then(|| turn.cutoff_with(&report))
+    });
+}
+
+#[test]
+fn a_limit_on_copies_is_separable_in_every_spelling() {
+    for spelling in 0..SPELLINGS {
+        let normal = normalised(&Author::new(1, 1.0).spelling(spelling).deck().problem()).ok().unwrap();
+        assert!(WeightedSearch::new(&normal, 0, &mut 0.0).is_some(), "spelling {spelling}");
+    }
+}
+
+#[test]
+fn a_maximum_of_a_lookup_is_one_maximum() {
+    let problem = Author::new(0, 1.0).deadlines().problem();
+    let ops = problem.graph.cone(problem.roots()).into_iter().map(|node| problem.graph.op(node));
+    assert_eq!(ops.filter(|op| matches!(op, Op::Binary(Binary::Max, ..))).count(), 4);
 }
 
 #[test]

@@ -48,6 +48,42 @@ impl Author {
         sheet
     }
 
+    /// Cards for slots, with a limit on how much of one card there is.
+    pub fn deck(&mut self) -> Sheet {
+        let mut sheet = self.sheet(&["A1:A5=1..3,whole"]);
+        let worths = table(&mut sheet, 11, &self.amounts([5, 3], -3..=9));
+        let (heaviest, most) = (self.whole(1..=3), self.whole(2..=5));
+        (1..).zip(self.wholes(5, heaviest)).for_each(|(slot, size)| sheet.put(format!("B{slot}"), size));
+        let rules: [Vec<String>; 3] = [
+            (1..=3).map(|card| format!("SUMIF(A1:A5,{card},B1:B5)<={most}")).collect(),
+            (1..=5).map(|slot| format!("SUMIF(A1:A5,A{slot},B1:B5)<={most}")).collect(),
+            (1..=5).map(|slot| format!("SUMPRODUCT((A1:A5=A{slot})*B1:B5)<{}", most + 1)).collect(),
+        ];
+        sheet.rules = self.spell(&rules);
+        sheet.rules.push(self.one_of(&["A1<>A2", "A3+1<>A4", "A1+A5<=4"]));
+        sheet.put("Z1", format!("={}", joined((1..=5).map(|slot| format!("INDEX({worths},{slot},A{slot})")), "+")));
+        sheet
+    }
+
+    /// An order of studies, some of which must come before others.
+    pub fn research(&mut self) -> Sheet {
+        let mut sheet = self.different(5, 5);
+        table(&mut sheet, 11, &[self.wholes(5, 9), self.amounts([1, 5], 1..=9).remove(0)]);
+        for place in 1..=5 {
+            sheet.put(format!("B{place}"), format!("=INDEX(A11:E11,A{place})"));
+            sheet.put(format!("C{place}"), format!("=SUM(B1:B{place})*INDEX(A12:E12,A{place})"));
+            sheet.put(format!("D{place}"), place);
+        }
+        let place = self.spell(&["MATCH(it,A1:A5,0)", "SUMIF(A1:A5,it,D1:D5)", "XLOOKUP(it,A1:A5,D1:D5)"]);
+        for _ in 0..2 {
+            let [first, second] = [(); 2].map(|()| place.replace("it", &self.whole(1..=5).to_string()));
+            sheet.rules.push(format!("{first}{}{second}", self.one_of(&["<", "<", ">=", "+1<", "+2>"])));
+        }
+        sheet.rules.push(self.one_of(&["A1>=1", "A1>=1", "A2=3", "A4>2"]));
+        sheet.put("Z1", "=SUM(C1:C5)");
+        sheet
+    }
+
     /// The walk to the nearest of some depots.
     pub fn depots(&mut self) -> Sheet {
         let mut sheet = self.sheet(&["A1:H1=binary"]);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::factor::{Entry, Factor, TINY};
+use super::factor::{Entry, Factor, TINY, gather};
 use super::{DUAL_TOLERANCE, FIRST_FAR, PRIMAL_TOLERANCE, Place, Simplex};
 use crate::solve::{Control, Work};
 
@@ -14,10 +14,14 @@ const PIVOT_MISMATCH: f64 = 1e-7;
 /// Steps without a pivot after which the method gives up.
 const MOST_RETRIES: u32 = 30;
 const LEAST_WEIGHT: f64 = 1e-6;
+const UNDERESTIMATE: f64 = 0.25;
 /// Lifts a residual above the size that solves take for noise.
 const MAGNIFICATION: f64 = (1u64 << 40) as f64;
 const FINE_TOLERANCE: f64 = 2e-13;
 const POLISHING_PIVOTS: u64 = 12;
+const SPARE_ROOM: usize = 256;
+/// Lost in rounding beside any real entry.
+const TRACE: f64 = 1e-150;
 /// A value is exact only to this share of its size.
 const RELATIVE_TOLERANCE: f64 = 1e-13;
 
@@ -56,6 +60,32 @@ pub struct Scratch {
     dense: Vec<f64>,
     /// By position: the entering variable's column of the tableau.
     column: Vec<Entry>,
+    /// What the solves for that column and for the row leave for the factors' update.
+    spike: Vec<Entry>,
+    upper_row: Vec<Entry>,
+    /// The row of the inverse, or what the flips change, without its zeros.
+    nonzeros: Vec<Entry>,
+    suspects: Suspects,
+}
+
+/// The positions whose variables may be outside their bounds.
+#[derive(Clone, Default)]
+struct Suspects {
+    positions: Vec<u32>,
+    /// By position.
+    is_listed: Vec<bool>,
+}
+
+impl Suspects {
+    fn add(&mut self, moved: &[Entry]) {
+        let mut count = self.positions.len();
+        self.positions.resize(count + moved.len(), 0);
+        for &(position, _) in moved {
+            self.positions[count] = position;
+            count += usize::from(!std::mem::replace(&mut self.is_listed[position as usize], true));
+        }
+        self.positions.truncate(count);
+    }
 }
 
 impl Simplex {
@@ -90,7 +120,7 @@ impl Simplex {
             }
             match self.iterate(position) {
                 Step::Pivoted if self.factor.is_worn() && limits.pivots == u64::MAX => self.refactor(),
-                Step::Pivoted => {}
+                Step::Pivoted | Step::Misjudged => {}
                 Step::Blocked if self.leans_on_far_bound() && self.far < FURTHEST => {
                     self.far *= FURTHER;
                     self.refresh();
@@ -119,6 +149,8 @@ impl Simplex {
         self.place_nonbasic();
         self.now.basic.iter().for_each(|&variable| self.now.values[variable as usize] = 0.0);
         self.correct_values(1.0);
+        let rows = self.rows.len();
+        self.scratch.suspects = Suspects { positions: (0..rows as u32).collect(), is_listed: vec![true; rows] };
     }
 
     /// Goes on from an optimum until the rows hold to their last digits, if they can. Otherwise the point may rest
@@ -185,7 +217,7 @@ impl Simplex {
         let now = &mut self.now;
         let mut prices: Vec<f64> =
             now.basic.iter().map(|&basic| now.reduced_costs[basic as usize] * magnification).collect();
-        self.operations += self.factor.solve_transposed(&mut prices) + count;
+        self.operations += self.factor.solve_transposed(&mut prices, None) + count;
         for (row, price) in prices.into_iter().enumerate().filter(|(_, price)| *price != 0.0) {
             let price = price / magnification;
             now.reduced_costs[count + row] -= price;
@@ -204,7 +236,7 @@ impl Simplex {
             entries.iter().for_each(|&(row, entry)| residuals[row as usize] += entry * value * magnification);
             self.operations += entries.len() + 2;
         }
-        self.operations += self.factor.solve(residuals) + count + 2 * residuals.len();
+        self.operations += self.factor.solve(residuals, None) + count + 2 * residuals.len();
         for (&basic, residual) in self.now.basic.iter().zip(residuals) {
             self.now.values[basic as usize] -= *residual / magnification;
         }
@@ -265,16 +297,24 @@ impl Simplex {
 
     /// The position whose variable is furthest outside its bounds, by the length of its edge.
     fn leaving(&mut self) -> Option<usize> {
-        let mut best = (None, 0.0);
-        for (position, &variable) in self.now.basic.iter().enumerate() {
-            let index = variable as usize;
+        let mut suspects = std::mem::take(&mut self.scratch.suspects.positions);
+        let (mut best, mut count) = ((None, 0.0), 0);
+        for at in 0..suspects.len() {
+            let position = suspects[at];
+            let index = self.now.basic[position as usize] as usize;
             let value = self.now.values[index];
-            let excess = (self.low[index] - value).max(value - self.high[index]);
-            if excess > self.tolerance(value) && excess * excess > best.1 * self.now.weights[index] {
-                best = (Some(position), excess * excess / self.now.weights[index]);
+            let (under, over) = (self.low[index] - value, value - self.high[index]);
+            let excess = if under > over { under } else { over };
+            let is_outside = excess > self.tolerance(value);
+            (suspects[count], self.scratch.suspects.is_listed[position as usize]) = (position, is_outside);
+            count += usize::from(is_outside);
+            if is_outside & (excess * excess > best.1 * self.now.weights[index]) {
+                best = (Some(position as usize), excess * excess / self.now.weights[index]);
             }
         }
-        self.operations += 2 * self.rows.len();
+        self.operations += 3 * suspects.len();
+        suspects.truncate(count);
+        self.scratch.suspects.positions = suspects;
         best.0
     }
 
@@ -283,7 +323,11 @@ impl Simplex {
         let must_rise = self.now.values[leaving] < self.low[leaving];
         let bound = if must_rise { self.low[leaving] } else { self.high[leaving] };
         self.scratch.direction = if must_rise { 1.0 } else { -1.0 };
-        let weight = self.compute_row(position);
+        let weight = self.compute_inverse_row(position);
+        if std::mem::replace(&mut self.now.weights[leaving], weight) < UNDERESTIMATE * weight {
+            return Step::Misjudged;
+        }
+        self.compute_row();
         let Some(entering) = self.entering((self.now.values[leaving] - bound).abs(), self.tolerance(bound)) else {
             return Step::Blocked;
         };
@@ -293,50 +337,59 @@ impl Simplex {
             return Step::Unstable;
         }
         self.update_reduced_costs(entering, leaving);
-        self.flip();
         self.update_weights(entering, pivot, weight);
+        self.flip();
         let now = &mut self.now;
         let step = (now.values[leaving] - bound) / pivot;
         for &(other, entry) in &self.scratch.column {
             now.values[now.basic[other as usize] as usize] -= step * entry;
         }
+        self.scratch.suspects.add(&self.scratch.column);
         now.values[entering] += step;
         now.values[leaving] = bound;
         now.places[leaving] = if must_rise { Place::Low } else { Place::High };
         now.places[entering] = Place::Basic;
         now.basic[position] = entering as u32;
-        self.factor.update(position, pivot, &self.scratch.column);
+        self.factor.update(position, pivot, &self.scratch.spike, &self.scratch.upper_row);
         self.operations += 150 + 6 * self.scratch.column.len();
         self.pivots += 1;
         Step::Pivoted
     }
 
-    /// Fills in this position's rows of the inverse and of the tableau. Returns the first one's squared length.
-    fn compute_row(&mut self, position: usize) -> f64 {
-        let count = self.columns.len();
-        let Scratch { inverse_row, row, row_support, .. } = &mut self.scratch;
-        row_support.drain(..).for_each(|variable| row[variable as usize] = 0.0);
+    /// Fills in this position's row of the inverse, and returns its squared length.
+    fn compute_inverse_row(&mut self, position: usize) -> f64 {
+        let Scratch { inverse_row, upper_row, nonzeros, .. } = &mut self.scratch;
         inverse_row.clear();
         inverse_row.resize(self.rows.len(), 0.0);
         inverse_row[position] = 1.0;
-        self.operations += self.factor.solve_transposed(inverse_row) + inverse_row.len();
-        let mut weight = 0.0;
-        for (index, &multiplier) in inverse_row.iter().enumerate().filter(|(_, x)| x.abs() > TINY) {
-            weight += multiplier * multiplier;
-            row[count + index] = multiplier;
-            row_support.push((count + index) as u32);
-            for &(column, entry) in &self.rows[index] {
-                let slot = &mut row[column as usize];
-                if *slot == 0.0 {
-                    row_support.push(column);
-                }
-                // An entry that cancels must not read as untouched.
-                let sum = *slot + multiplier * entry;
-                *slot = if sum == 0.0 { f64::MIN_POSITIVE.sqrt() } else { sum };
+        self.operations += self.factor.solve_transposed(inverse_row, Some(upper_row)) + inverse_row.len();
+        gather(inverse_row, nonzeros);
+        nonzeros.iter().map(|(_, multiplier)| multiplier * multiplier).sum()
+    }
+
+    /// Fills in the row of the tableau that goes with that.
+    fn compute_row(&mut self) {
+        let Scratch { row, row_support, nonzeros, .. } = &mut self.scratch;
+        row_support.drain(..).for_each(|variable| row[variable as usize] = 0.0);
+        let (count, mut length) = (self.columns.len(), 0);
+        for &(index, multiplier) in nonzeros.iter() {
+            let entries = &self.rows[index as usize];
+            if row_support.len() <= length + entries.len() {
+                row_support.resize(length + entries.len() + SPARE_ROOM, 0);
             }
-            self.operations += 5 + 2 * self.rows[index].len();
+            row[count + index as usize] = multiplier;
+            row_support[length] = count as u32 + index;
+            length += 1;
+            for &(column, entry) in entries {
+                let old = row[column as usize];
+                row_support[length] = column;
+                length += usize::from(old == 0.0);
+                // An entry that cancels must not read as untouched.
+                row[column as usize] = old + multiplier * entry + TRACE;
+            }
+            self.operations += 5 + 2 * entries.len();
         }
-        weight
+        row_support.truncate(length);
     }
 
     /// Adds a multiple of a variable's column to the dense scratch vector.
@@ -354,10 +407,9 @@ impl Simplex {
     fn compute_column(&mut self, variable: usize, position: usize) -> f64 {
         self.scratch.dense.fill(0.0);
         self.scatter(variable, 1.0);
-        let Scratch { dense, column, .. } = &mut self.scratch;
-        self.operations += self.factor.solve(dense) + dense.len();
-        column.clear();
-        column.extend((0..).zip(dense.iter().copied()).filter(|(_, entry)| entry.abs() > TINY));
+        let Scratch { dense, column, spike, .. } = &mut self.scratch;
+        self.operations += self.factor.solve(dense, Some(spike)) + dense.len();
+        gather(dense, column);
         dense[position]
     }
 
@@ -394,22 +446,24 @@ impl Simplex {
             self.now.places[variable] = place;
             self.now.values[variable] = value;
         }
-        self.operations += self.factor.solve(&mut self.scratch.dense) + 2 * self.rows.len();
-        for (&basic, change) in self.now.basic.iter().zip(&self.scratch.dense) {
-            self.now.values[basic as usize] -= change;
+        let scratch = &mut self.scratch;
+        self.operations += self.factor.solve(&mut scratch.dense, None) + self.rows.len();
+        gather(&scratch.dense, &mut scratch.nonzeros);
+        for &(position, change) in &scratch.nonzeros {
+            self.now.values[self.now.basic[position as usize] as usize] -= change;
         }
+        scratch.suspects.add(&scratch.nonzeros);
     }
 
     /// Forrest and Goldfarb's update, given the leaving variable's exact weight.
     fn update_weights(&mut self, entering: usize, pivot: f64, weight: f64) {
         let Scratch { dense, inverse_row, column, .. } = &mut self.scratch;
         dense.copy_from_slice(inverse_row);
-        self.operations += self.factor.solve(dense);
+        self.operations += self.factor.solve(dense, None);
         for &(position, entry) in column.iter() {
             let ratio = entry / pivot;
             let own = &mut self.now.weights[self.now.basic[position as usize] as usize];
-            *own =
-                (*own + ratio * (ratio * weight - 2.0 * dense[position as usize])).max(LEAST_WEIGHT).max(0.01 * *own);
+            *own = (*own + ratio * (ratio * weight - 2.0 * dense[position as usize])).max(LEAST_WEIGHT);
         }
         self.now.weights[entering] = (weight / (pivot * pivot)).max(LEAST_WEIGHT);
     }
@@ -417,6 +471,8 @@ impl Simplex {
 
 enum Step {
     Pivoted,
+    /// The row was chosen for a weight that turned out far too small, and has been put right.
+    Misjudged,
     /// No variable can enter.
     Blocked,
     /// The factors have lost too many digits.

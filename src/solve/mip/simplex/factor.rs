@@ -1,213 +1,127 @@
-//! The basis as sparse triangular factors, with one more factor for each pivot since.
+//! The basis as sparse triangular factors, kept up to date by Forrest and Tomlin's method.
+//!
+//! An update only appends. The column that enters takes a new slot past the rows, and the slot of the one that leaves
+//! is dead from then on, so that its old entries do no harm. That is what lets a trial be taken back.
+
+use super::elimination::Elimination;
 
 /// An index and a value.
 pub type Entry = (u32, f64);
 
 /// Smaller results are the noise of cancellation, and would only spread.
 pub const TINY: f64 = 1e-14;
-const LEAST_PIVOT: f64 = 1e-10;
-/// A pivot is at least this share of its column's largest entry.
-const THRESHOLD: f64 = 0.1;
+const MOST_UPDATES: usize = 100;
 
-/// A sequence of matrices that each differ from the identity in one column.
+/// Sparse vectors, each of which belongs to a slot.
 #[derive(Clone, Default)]
-struct Etas {
-    /// The column's row, its diagonal entry, and where its other entries end.
-    pivots: Vec<(u32, f64, u32)>,
-    entries: Vec<Entry>,
+pub struct Etas {
+    /// The slot, and where its entries start and end.
+    pub heads: Vec<[u32; 3]>,
+    pub entries: Vec<Entry>,
 }
 
 impl Etas {
-    /// Ends a column whose other entries have been pushed.
-    fn close(&mut self, row: usize, pivot: f64) {
-        let start = self.pivots.last().map_or(0, |last| last.2);
-        if pivot != 1.0 || self.entries.len() > start as usize {
-            self.pivots.push((row as u32, pivot, self.entries.len() as u32));
+    fn start(&self) -> u32 {
+        self.heads.last().map_or(0, |[.., end]| *end)
+    }
+
+    /// Ends a vector whose entries have been pushed. An empty one is left out unless it is needed.
+    pub fn close(&mut self, slot: usize, is_needed: bool) {
+        if is_needed || self.entries.len() > self.start() as usize {
+            self.heads.push([slot as u32, self.start(), self.entries.len() as u32]);
         }
     }
 
-    fn others(&self, index: usize) -> &[Entry] {
-        let start = if index == 0 { 0 } else { self.pivots[index - 1].2 };
-        &self.entries[start as usize..self.pivots[index].2 as usize]
+    #[inline(always)]
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (usize, &[Entry])> {
+        self.heads.iter().map(|&[slot, start, end]| (slot as usize, &self.entries[start as usize..end as usize]))
     }
 
-    /// Multiplies by the inverses of these, and returns the operations that took.
-    #[inline]
-    fn solve(&self, order: impl Iterator<Item = usize>, vector: &mut [f64]) -> usize {
-        let mut operations = self.pivots.len();
-        for index in order {
-            let (row, pivot, _) = self.pivots[index];
-            let value = vector[row as usize];
-            if value.abs() <= TINY {
-                vector[row as usize] = 0.0;
-                continue;
-            }
-            let value = value / pivot;
-            vector[row as usize] = value;
-            let others = self.others(index);
-            others.iter().for_each(|&(other, entry)| vector[other as usize] -= entry * value);
-            operations += others.len() + 4;
-        }
-        operations
+    fn truncate(&mut self, count: usize) {
+        self.heads.truncate(count);
+        self.entries.truncate(self.start() as usize);
     }
 
-    /// Multiplies by the transposed inverses of all, the last first.
-    fn solve_transposed(&self, vector: &mut [f64]) -> usize {
-        for (index, &(row, pivot, _)) in self.pivots.iter().enumerate().rev() {
-            let sum: f64 = self.others(index).iter().map(|&(other, entry)| entry * vector[other as usize]).sum();
-            vector[row as usize] = (vector[row as usize] - sum) / pivot;
-        }
-        4 * self.pivots.len() + self.entries.len()
+    /// Of going through all the entries.
+    fn operations(&self) -> usize {
+        4 * self.heads.len() + self.entries.len()
     }
 }
 
-/// Each basic column stands at the position of the row that it was pivoted on.
+/// Substitution: divides each slot's value by its pivot, and takes that many times its entries off the others.
+/// Returns the operations that took.
+#[inline(always)]
+fn substitute<'a>(
+    etas: impl Iterator<Item = (usize, &'a [Entry])>,
+    pivot: impl Fn(usize) -> f64,
+    vector: &mut [f64],
+) -> usize {
+    let mut operations = 0;
+    for (slot, entries) in etas {
+        operations += 1;
+        if vector[slot].abs() <= TINY {
+            vector[slot] = 0.0;
+            continue;
+        }
+        let value = vector[slot] / pivot(slot);
+        vector[slot] = value;
+        entries.iter().for_each(|&(other, entry)| vector[other as usize] -= entry * value);
+        operations += entries.len() + 4;
+    }
+    operations
+}
+
+#[inline(always)]
+fn dot(entries: &[Entry], vector: &[f64]) -> f64 {
+    entries.iter().map(|&(slot, entry)| entry * vector[slot as usize]).sum()
+}
+
+/// Lists the entries that are more than noise. Runs of zeros are skipped, and the rest need no branch.
+pub fn gather(vector: &[f64], entries: &mut Vec<Entry>) {
+    const RUN: usize = 16;
+    entries.clear();
+    let mut take = |first: usize, run: &[f64]| {
+        let (mut kept, mut count) = ([(0, 0.0); RUN], 0);
+        for (index, &value) in (first as u32..).zip(run) {
+            kept[count % RUN] = (index, value);
+            count += usize::from(value.abs() > TINY);
+        }
+        let length = entries.len() + count;
+        entries.extend(kept);
+        entries.truncate(length);
+    };
+    let (runs, rest) = vector.as_chunks::<RUN>();
+    for (at, run) in runs.iter().enumerate() {
+        if run.iter().fold(0, |any, value| any | value.to_bits()) != 0 {
+            take(at * RUN, run);
+        }
+    }
+    take(runs.len() * RUN, rest);
+}
+
+#[derive(Clone, Copy)]
+struct Update {
+    position: usize,
+    /// The slot that died, and its pivot.
+    old: (usize, f64),
+}
+
+/// Each basic column stands at the position of the row that it was pivoted on, which is its first slot.
 #[derive(Clone, Default)]
 pub struct Factor {
-    lower: Etas,
-    upper: Etas,
-    upper_transposed: Etas,
-    updates: Etas,
+    /// By column, and the same by row.
+    lower: [Etas; 2],
+    upper: [Etas; 2],
+    /// By slot. Infinite for one that is dead.
+    pivots: Vec<f64>,
+    /// By position.
+    slots: Vec<usize>,
+    updates: Vec<Update>,
+    /// For each update: the new column of the upper factor, and minus the multiples of rows that make its row.
+    spikes: Etas,
+    row_sums: Etas,
     /// What making it took.
     pub operations: usize,
-}
-
-struct Elimination<'a> {
-    columns: &'a [&'a [Entry]],
-    factor: Factor,
-    is_pivoted: Vec<bool>,
-    /// The rows in the order of their pivots, with those.
-    order: Vec<(usize, f64)>,
-    positions: Vec<Option<usize>>,
-}
-
-impl Elimination<'_> {
-    fn pivot(&mut self, column: usize, entries: &[Entry], row: usize, pivot: f64) {
-        for &(other, entry) in entries.iter().filter(|entry| entry.0 as usize != row) {
-            if self.is_pivoted[other as usize] {
-                self.factor.upper.entries.push((other, entry));
-            } else {
-                self.factor.lower.entries.push((other, entry / pivot));
-            }
-        }
-        self.factor.upper.close(row, pivot);
-        self.factor.lower.close(row, 1.0);
-        self.is_pivoted[row] = true;
-        self.order.push((row, pivot));
-        self.positions[column] = Some(row);
-    }
-
-    fn open_entries(&self, column: usize) -> impl Iterator<Item = Entry> {
-        self.columns[column].iter().copied().filter(|entry| !self.is_pivoted[entry.0 as usize])
-    }
-
-    /// Pivots on columns, then rows, with one open entry, which fill nothing in. Returns each row's open entries.
-    fn singletons(&mut self) -> (Vec<usize>, Vec<u32>) {
-        let columns = self.columns;
-        let rows = self.is_pivoted.len();
-        let by_row = Transposed::new(
-            rows,
-            (0..columns.len()).flat_map(|c| columns[c].iter().map(move |e| (e.0, (c as u32, e.1)))),
-        );
-        let mut counts: Vec<usize> = (0..columns.len()).map(|column| self.open_entries(column).count()).collect();
-        let mut ready: Vec<usize> = (0..columns.len()).filter(|&column| counts[column] == 1).collect();
-        while let Some(column) = ready.pop() {
-            let Some((row, pivot)) = self.open_entries(column).find(|entry| entry.1.abs() > LEAST_PIVOT) else {
-                continue;
-            };
-            self.pivot(column, columns[column], row as usize, pivot);
-            for &(other, _) in by_row.row(row as usize) {
-                counts[other as usize] -= 1;
-                if counts[other as usize] == 1 && self.positions[other as usize].is_none() {
-                    ready.push(other as usize);
-                }
-            }
-        }
-        let open_in =
-            |this: &Self, row: usize| by_row.row(row).iter().filter(|e| this.positions[e.0 as usize].is_none()).count();
-        let mut row_counts: Vec<u32> =
-            (0..rows).map(|row| if self.is_pivoted[row] { 0 } else { open_in(self, row) as u32 }).collect();
-        let mut ready: Vec<usize> = (0..rows).filter(|&row| row_counts[row] == 1).collect();
-        while let Some(row) = ready.pop() {
-            let open = by_row.row(row).iter().find(|entry| self.positions[entry.0 as usize].is_none());
-            let Some(&(column, pivot)) = open.filter(|entry| entry.1.abs() > LEAST_PIVOT) else { continue };
-            self.pivot(column as usize, columns[column as usize], row, pivot);
-            for (other, _) in self.open_entries(column as usize) {
-                row_counts[other as usize] -= 1;
-                if row_counts[other as usize] == 1 {
-                    ready.push(other as usize);
-                }
-            }
-        }
-        (counts, row_counts)
-    }
-
-    /// Eliminates the remaining columns, the shortest first, each on the shortest row that is stable.
-    fn nucleus(&mut self, column_counts: &[usize], mut row_counts: Vec<u32>) {
-        let mut remaining: Vec<usize> = (0..self.columns.len()).filter(|&c| self.positions[c].is_none()).collect();
-        remaining.sort_by_key(|&column| column_counts[column]);
-        let first_eta = self.factor.lower.pivots.len();
-        let mut dense = vec![0.0; self.is_pivoted.len()];
-        let mut entries: Vec<Entry> = Vec::new();
-        for column in remaining {
-            entries.clear();
-            entries.extend(self.columns[column]);
-            entries.iter().for_each(|&(row, entry)| dense[row as usize] = entry);
-            let lower = &self.factor.lower;
-            for index in first_eta..lower.pivots.len() {
-                let value = dense[lower.pivots[index].0 as usize];
-                if value.abs() > TINY {
-                    for &(row, entry) in lower.others(index) {
-                        if dense[row as usize] == 0.0 {
-                            entries.push((row, 0.0));
-                        }
-                        dense[row as usize] -= entry * value;
-                    }
-                    self.factor.operations += 2 * lower.others(index).len();
-                }
-            }
-            self.factor.operations += lower.pivots.len() - first_eta;
-            // A row that is listed twice reads 0 the second time.
-            entries.iter_mut().for_each(|entry| entry.1 = std::mem::take(&mut dense[entry.0 as usize]));
-            entries.retain(|entry| entry.1.abs() > TINY);
-            for &(row, _) in self.columns[column] {
-                row_counts[row as usize] = row_counts[row as usize].saturating_sub(1);
-            }
-            let open = || entries.iter().filter(|entry| !self.is_pivoted[entry.0 as usize]);
-            let least = open().fold(LEAST_PIVOT, |least, entry| least.max(THRESHOLD * entry.1.abs()));
-            let stable = open().filter(|entry| entry.1.abs() >= least);
-            let best = stable.min_by(|a, b| {
-                row_counts[a.0 as usize].cmp(&row_counts[b.0 as usize]).then(b.1.abs().total_cmp(&a.1.abs()))
-            });
-            if let Some(&(row, pivot)) = best {
-                self.pivot(column, &entries, row as usize, pivot);
-            }
-        }
-    }
-}
-
-/// Entries sorted into rows.
-struct Transposed {
-    starts: Vec<usize>,
-    entries: Vec<Entry>,
-}
-
-impl Transposed {
-    fn new(rows: usize, entries: impl Iterator<Item = (u32, Entry)> + Clone) -> Self {
-        let mut starts = vec![0; rows + 2];
-        entries.clone().for_each(|(row, _)| starts[row as usize + 2] += 1);
-        (2..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
-        let mut sorted = vec![(0, 0.0); starts[rows + 1]];
-        entries.for_each(|(row, entry)| {
-            sorted[starts[row as usize + 1]] = entry;
-            starts[row as usize + 1] += 1;
-        });
-        Self { starts, entries: sorted }
-    }
-
-    fn row(&self, row: usize) -> &[Entry] {
-        &self.entries[self.starts[row]..self.starts[row + 1]]
-    }
 }
 
 impl Factor {
@@ -215,62 +129,152 @@ impl Factor {
     /// `None` where it depends on the others. Unit columns fill the positions that are left.
     pub fn new(columns: &[&[Entry]], has_unit_column: Vec<bool>) -> (Self, Vec<Option<usize>>) {
         let rows = has_unit_column.len();
-        let mut elimination = Elimination {
-            columns,
-            factor: Self::default(),
-            order: (0..rows).filter(|&row| has_unit_column[row]).map(|row| (row, 1.0)).collect(),
-            is_pivoted: has_unit_column,
-            positions: vec![None; columns.len()],
+        let done = Elimination::of(columns, has_unit_column);
+        let (lower_by_row, upper_by_row) = (done.by_row(&done.lower, false), done.by_row(&done.upper, true));
+        let entries = done.upper.entries.len() + done.lower.entries.len() + columns.len();
+        let factor = Self {
+            lower: [done.lower, lower_by_row],
+            upper: [done.upper, upper_by_row],
+            pivots: done.pivots,
+            slots: (0..rows).collect(),
+            operations: done.operations + 1000 + 15 * rows + 30 * entries,
+            ..Self::default()
         };
-        let (column_counts, row_counts) = elimination.singletons();
-        elimination.nucleus(&column_counts, row_counts);
-        let Elimination { mut factor, order, positions, .. } = elimination;
-        let upper = &factor.upper;
-        let entries = (0..upper.pivots.len()).flat_map(|index| {
-            upper.others(index).iter().map(move |&(row, entry)| (row, (upper.pivots[index].0, entry)))
-        });
-        let by_row = Transposed::new(rows, entries);
-        for (row, pivot) in order {
-            factor.upper_transposed.entries.extend(by_row.row(row));
-            factor.upper_transposed.close(row, pivot);
+        (factor, done.positions)
+    }
+
+    /// Multiplies by the inverse of the basis, and returns the operations that took. A column that is to enter leaves
+    /// its spike for the update.
+    pub fn solve(&self, vector: &mut Vec<f64>, spike: Option<&mut Vec<Entry>>) -> usize {
+        let mut operations = substitute(self.lower[0].iter(), |_| 1.0, vector) + self.row_sums.operations();
+        for ((_, entries), update) in self.row_sums.iter().zip(&self.updates) {
+            let value = std::mem::take(&mut vector[update.old.0]) - dot(entries, vector);
+            vector.push(value);
         }
-        factor.operations +=
-            1000 + 15 * rows + 30 * (factor.upper.entries.len() + factor.lower.entries.len() + columns.len());
-        (factor, positions)
+        if let Some(spike) = spike {
+            gather(vector, spike);
+            operations += vector.len();
+        }
+        operations += substitute(self.spikes.iter().rev(), |slot| self.pivots[slot], vector);
+        operations += substitute(self.upper[0].iter().rev(), |slot| self.pivots[slot], vector);
+        self.updates.iter().for_each(|update| vector[update.position] = vector[self.slots[update.position]]);
+        vector.truncate(self.slots.len());
+        operations
     }
 
-    /// Multiplies by the inverse of the basis, and returns the operations that took.
-    pub fn solve(&self, vector: &mut [f64]) -> usize {
-        self.lower.solve(0..self.lower.pivots.len(), vector)
-            + self.upper.solve((0..self.upper.pivots.len()).rev(), vector)
-            + self.updates.solve(0..self.updates.pivots.len(), vector)
+    /// Likewise by the transposed inverse. The unit vector of a position that is to leave leaves its row of the upper
+    /// factor's inverse for the update.
+    pub fn solve_transposed(&self, vector: &mut Vec<f64>, row: Option<&mut Vec<Entry>>) -> usize {
+        let rows = self.slots.len();
+        vector.resize(self.pivots.len(), 0.0);
+        self.updates.iter().for_each(|update| vector[self.slots[update.position]] = vector[update.position]);
+        let mut operations = substitute(self.upper[1].iter(), |slot| self.pivots[slot], vector);
+        self.updates.iter().for_each(|update| vector[update.position] = 0.0);
+        for (slot, entries) in self.spikes.iter() {
+            vector[slot] = (vector[slot] - dot(entries, vector)) / self.pivots[slot];
+        }
+        if let Some(row) = row {
+            gather(vector, row);
+            operations += vector.len();
+        }
+        for ((slot, entries), update) in self.row_sums.iter().rev().zip(self.updates.iter().rev()) {
+            operations += substitute([(slot, entries)].into_iter(), |_| 1.0, vector);
+            vector[update.old.0] = vector[slot];
+        }
+        vector.truncate(rows);
+        operations + self.spikes.operations() + substitute(self.lower[1].iter().rev(), |_| 1.0, vector)
     }
 
-    pub fn solve_transposed(&self, vector: &mut [f64]) -> usize {
-        self.updates.solve_transposed(vector)
-            + self.upper_transposed.solve(0..self.upper_transposed.pivots.len(), vector)
-            + self.lower.solve_transposed(vector)
-    }
-
-    /// Puts a column, already multiplied by the inverse, at this position.
-    pub fn update(&mut self, position: usize, pivot: f64, column: &[Entry]) {
-        self.updates.entries.extend(column.iter().filter(|entry| entry.0 as usize != position));
-        self.updates.pivots.push((position as u32, pivot, self.updates.entries.len() as u32));
+    /// Puts a column at this position, given its entry there in the tableau and what the two solves left.
+    pub fn update(&mut self, position: usize, pivot: f64, spike: &[Entry], row: &[Entry]) {
+        let (old, new) = (self.slots[position], self.pivots.len());
+        let old_pivot = std::mem::replace(&mut self.pivots[old], f64::INFINITY);
+        self.spikes.entries.extend(spike.iter().filter(|entry| entry.0 as usize != old));
+        self.spikes.close(new, true);
+        let others = row.iter().filter(|entry| entry.0 as usize != old);
+        self.row_sums.entries.extend(others.map(|&(slot, entry)| (slot, -entry * old_pivot)));
+        self.row_sums.close(new, true);
+        self.pivots.push(pivot * old_pivot);
+        self.slots[position] = new;
+        self.updates.push(Update { position, old: (old, old_pivot) });
     }
 
     pub fn update_count(&self) -> usize {
-        self.updates.pivots.len()
+        self.updates.len()
     }
 
     /// Whether the updates now cost more than factoring again would, or have had time to gather errors.
     pub fn is_worn(&self) -> bool {
-        const MOST_UPDATES: usize = 100;
-        self.update_count() >= MOST_UPDATES || self.update_count() * self.updates.entries.len() > 2 * self.operations
+        let entries = self.spikes.entries.len() + self.row_sums.entries.len();
+        self.update_count() >= MOST_UPDATES || self.update_count() * entries > 2 * self.operations
     }
 
     /// Forgets all updates but the first so many.
     pub fn rewind(&mut self, count: usize) {
-        self.updates.pivots.truncate(count);
-        self.updates.entries.truncate(self.updates.pivots.last().map_or(0, |last| last.2 as usize));
+        for Update { position, old: (slot, pivot) } in self.updates.drain(count..).rev() {
+            (self.slots[position], self.pivots[slot]) = (slot, pivot);
+        }
+        self.pivots.truncate(self.slots.len() + count);
+        self.spikes.truncate(count);
+        self.row_sums.truncate(count);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::Dice;
+
+    const ROWS: usize = 12;
+
+    fn dense(column: &[Entry]) -> Vec<f64> {
+        let mut vector = vec![0.0; ROWS];
+        column.iter().for_each(|&(row, entry)| vector[row as usize] = entry);
+        vector
+    }
+
+    fn assert_inverts(factor: &Factor, basis: &[Vec<Entry>]) {
+        for (position, column) in basis.iter().enumerate() {
+            let (mut solved, mut row) = (dense(column), dense(&[(position as u32, 1.0)]));
+            factor.solve(&mut solved, None);
+            factor.solve_transposed(&mut row, None);
+            for (other, column) in basis.iter().enumerate() {
+                assert!((solved[other] - f64::from(other == position)).abs() < 1e-8);
+                assert!((dot(column, &row) - f64::from(other == position)).abs() < 1e-8);
+            }
+        }
+    }
+
+    #[test]
+    fn updates_and_their_undoing_keep_the_inverse() {
+        for mut dice in Dice::streams(0).take(30) {
+            let column = |dice: &mut Dice| -> Vec<Entry> {
+                (0..ROWS as u32).filter_map(|row| (dice.below(3) == 0).then(|| (row, dice.signed_share()))).collect()
+            };
+            let columns: Vec<Vec<Entry>> = (0..8).map(|_| column(&mut dice)).collect();
+            let slices: Vec<&[Entry]> = columns.iter().map(Vec::as_slice).collect();
+            let (mut factor, positions) = Factor::new(&slices, (0..ROWS).map(|row| row < 4).collect());
+            let mut basis: Vec<Vec<Entry>> = (0..ROWS as u32).map(|row| vec![(row, 1.0)]).collect();
+            positions
+                .into_iter()
+                .zip(columns)
+                .filter_map(|(at, own)| Some((at?, own)))
+                .for_each(|(at, own)| basis[at] = own);
+            let mut bases = vec![basis.clone()];
+            for _ in 0..40 {
+                let (entering, position) = (column(&mut dice), dice.below(ROWS));
+                let (mut solved, mut spike, mut row) = (dense(&entering), Vec::new(), Vec::new());
+                factor.solve(&mut solved, Some(&mut spike));
+                factor.solve_transposed(&mut dense(&[(position as u32, 1.0)]), Some(&mut row));
+                if solved[position].abs() > 0.3 {
+                    factor.update(position, solved[position], &spike, &row);
+                    basis[position] = entering;
+                    bases.push(basis.clone());
+                }
+                assert_inverts(&factor, &basis);
+            }
+            factor.rewind(bases.len() / 2);
+            assert_inverts(&factor, &bases[bases.len() / 2]);
+        }
     }
 }

@@ -4,6 +4,7 @@
 //! tableau, a limit on work, and multipliers that prove infeasibility. Nothing that it says is believed unaudited.
 
 mod dual;
+mod elimination;
 mod factor;
 mod ratio;
 
@@ -231,7 +232,7 @@ impl Simplex {
             self.now.basic.iter().position(|&basic| basic as usize == column).filter(|_| self.is_factored)?;
         let mut row = vec![0.0; self.rows.len()];
         row[position] = 1.0;
-        self.operations += self.factor.solve_transposed(&mut row) + 3 * row.len();
+        self.operations += self.factor.solve_transposed(&mut row, None) + 3 * row.len();
         Some(self.unscaled(row, self.scaling.columns[column]))
     }
 

@@ -9,6 +9,13 @@ const LEAST_PIVOT: f64 = 1e-9;
 /// A longer step is not worth a pivot this much smaller than the one before it.
 const SMALL_PIVOT: f64 = 1e-3;
 
+impl Place {
+    /// Whether a variable can rise from here, and whether it can fall.
+    fn ways(self) -> [bool; 2] {
+        [matches!(self, Self::Low | Self::FarLow | Self::Free), matches!(self, Self::High | Self::FarHigh | Self::Free)]
+    }
+}
+
 impl Simplex {
     /// For a leaving variable that is this far out, and whose row is in the scratch. Lists the variables to flip there.
     /// `None` if nothing can bring it back.
@@ -16,22 +23,29 @@ impl Simplex {
         let scratch = &mut self.scratch;
         let mut breakpoints = std::mem::take(&mut scratch.breakpoints);
         breakpoints.clear();
+        // No step goes past a variable that could mend the row on its own.
+        let (mut longest, mut count) = (f64::INFINITY, 0);
+        let movable = &mut scratch.flips;
+        movable.resize(scratch.row_support.len(), 0);
         for &variable in &scratch.row_support {
-            let index = variable as usize;
+            let (index, ways) = (variable as usize, self.now.places[variable as usize].ways());
             // What a rise in the variable does for the leaving one.
             let help = -scratch.direction * scratch.row[index];
-            let can_move = match self.now.places[index] {
-                Place::Basic => false,
-                Place::Low | Place::FarLow => help > LEAST_PIVOT,
-                Place::High | Place::FarHigh => help < -LEAST_PIVOT,
-                Place::Free => help.abs() > LEAST_PIVOT,
-            };
-            if can_move && self.low[index] < self.high[index] {
-                let ratio = (self.now.reduced_costs[index] / help).max(0.0) + 0.0;
+            let helps = (ways[0] & (help > LEAST_PIVOT)) | (ways[1] & (help < -LEAST_PIVOT));
+            movable[count] = variable;
+            count += usize::from(helps & (self.low[index] < self.high[index]));
+        }
+        for &variable in &movable[..count] {
+            let (index, help) = (variable as usize, -scratch.direction * scratch.row[variable as usize]);
+            let ratio = (self.now.reduced_costs[index] / help).max(0.0) + 0.0;
+            if ratio <= longest {
                 breakpoints.push(Reverse((ratio.to_bits(), variable)));
+                if help.abs() * (self.high[index] - self.low[index]) >= infeasibility {
+                    longest = longest.min(ratio + DUAL_TOLERANCE / help.abs());
+                }
             }
         }
-        self.operations += 3 * scratch.row_support.len() + 6 * breakpoints.len();
+        self.operations += 2 * scratch.row_support.len() + 3 * count + 6 * breakpoints.len();
         let mut heap = BinaryHeap::from(breakpoints);
         scratch.flips.clear();
         // The best pivot so far, its size, and how many flips come before it.
