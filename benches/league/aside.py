@@ -5,8 +5,8 @@ from itertools import combinations
 from random import Random
 
 from economy import draws
-from sheet import Workbook, grid, numbered
-from solvers import Outcome, cp_model, cp_solve
+from sheet import Block, Workbook, grid, numbered
+from solvers import Mip, Outcome, cp_model, cp_solve, ones
 
 
 class Commissions:
@@ -116,4 +116,133 @@ class Watch:
         for guard, run in self.runs():
             model.add(sum(on[guard, night] for night in run) <= 3)
         model.minimize(sum(costs))
+        return cp_solve(model, deadline)
+
+
+class Quarters:
+    """A building for each plot of a street, where each may come twice and gains from its neighbour."""
+
+    name, solver = "Street: 18 plots, 10 buildings", "CP-SAT"
+    plots, kinds, copies = 18, 10, 2
+
+    def __init__(self, dice: Random) -> None:
+        self.yields = [draws(dice, self.kinds, 0, 30) for _ in range(self.plots)]
+        self.bonus = [draws(dice, self.kinds, -10, 15) for _ in range(self.kinds)]
+
+    def write(self, book: Workbook) -> None:
+        plots, kinds = numbered("Plot", self.plots), numbered("Building", self.kinds)
+        yields, bonus = book.data(plots, kinds, self.yields), book.data(kinds, kinds, self.bonus)
+        built = book.whole_numbers(plots, ["Building"], 1, self.kinds)
+
+        def gain(at: int, _: int) -> str:
+            beside = f",INDEX({bonus},{built.cell(at - 1)},{built.cell(at)})" if at else ""
+            return f"SUM(INDEX({yields.row(at)},{built.cell(at)}){beside})"
+
+        book.rules("Few", [f"COUNTIF({built},{built.cell(at)})<={self.copies}" for at in range(self.plots)])
+        book.maximise("Yield", f"SUM({book.formulas(plots, ['Gain'], gain)})")
+
+    def solve(self, deadline: float) -> Outcome:
+        model, kinds = cp_model(), range(self.kinds)
+        built = {cell: model.new_bool_var("") for cell in grid(self.plots, self.kinds)}
+        gains = [self.yields[plot][kind] * is_there for (plot, kind), is_there in built.items()]
+        model.add_exactly_one(built[0, kind] for kind in kinds)
+        for plot in range(1, self.plots):
+            pairs = {pair: model.new_bool_var("") for pair in grid(self.kinds, self.kinds)}
+            gains += [self.bonus[a][b] * is_pair for (a, b), is_pair in pairs.items()]
+            for kind in kinds:
+                model.add(sum(pairs[kind, other] for other in kinds) == built[plot - 1, kind])
+                model.add(sum(pairs[other, kind] for other in kinds) == built[plot, kind])
+        for kind in kinds:
+            model.add(sum(built[plot, kind] for plot in range(self.plots)) <= self.copies)
+        model.maximize(sum(gains))
+        return cp_solve(model, deadline, linearisation=2)
+
+
+class Granary:
+    """Fields and barns bought month by month from earnings, with the harvest sold into a changing market."""
+
+    name, solver = "Farm: 3 crops over 18 months", "HiGHS"
+    months, crops, gold, room, barn, barn_price = 18, 3, 600, 30, 40, 90
+
+    def __init__(self, dice: Random) -> None:
+        self.costs, self.harvests = draws(dice, self.crops, 100, 250), draws(dice, self.crops, 6, 12)
+        self.prices = [draws(dice, self.crops, 2, 9) for _ in range(self.months)]
+        self.demands = [draws(dice, self.crops, 10, 70) for _ in range(self.months)]
+
+    def write(self, book: Workbook) -> None:
+        months, crops = numbered("Month", self.months), numbered("Crop", self.crops)
+        field = book.data(["Cost", "Harvest"], [*crops, "Barn"], [[*self.costs, self.barn_price], [*self.harvests, 0]])
+        prices, demands = book.data(months, crops, self.prices), book.data(months, crops, self.demands)
+        bought, sold = book.whole_numbers(months, [*crops, "Barn"], 0, 5), book.amounts(months, crops)
+
+        def so_far(block: Block, month: int, column: int = 0) -> str:
+            return f"SUM({block.part(range(month + 1), range(column, column + 1))})"
+
+        def earned(month: int, _: int) -> str:
+            return f"SUMPRODUCT({prices.row(month)},{sold.row(month)})-SUMPRODUCT({field.row(0)},{bought.row(month)})"
+
+        grown = book.formulas(months, crops, lambda t, k: f"{so_far(bought, t - 1, k)}*{field.cell(1, k)}" if t else "0")
+        stock = book.formulas(months, crops, lambda t, k: f"{so_far(grown, t, k)}-{so_far(sold, t, k)}")
+        flow = book.formulas(months, ["Earned"], earned)
+        purse = book.formulas(months, ["Gold"], lambda t, _: f"{self.gold}+{so_far(flow, t)}")
+        room = [f"{self.room}+{self.barn}*{so_far(bought, t, self.crops)}" for t in range(self.months)]
+        book.limits("Never short", ">=", [(f"MIN({stock})", 0), (f"MIN({purse})", 0)])
+        book.limits("Stored", "<=", ((f"SUM({stock.row(t)})", room[t]) for t in range(self.months)))
+        book.limits("Market", "<=", ((sold.cell(t, k), demands.cell(t, k)) for t, k in grid(self.months, self.crops)))
+        book.maximise("Final gold", purse.cell(self.months - 1))
+
+    def solve(self, deadline: float) -> Outcome:
+        mip, costs, crops = Mip(), [*self.costs, self.barn_price], range(self.crops)
+        owned, stock = [mip.integer(most=0) for _ in costs], [mip.amount(most=0) for _ in crops]
+        gold = mip.amount()
+        mip.equal({gold: 1}, self.gold)
+        for month, (prices, demands) in enumerate(zip(self.prices, self.demands, strict=True), 1):
+            now, stored = [mip.integer() for _ in costs], [mip.amount() for _ in crops]
+            sold, left = [mip.amount(most=most) for most in demands], mip.amount(cost=month == self.months)
+            purse = {left: 1, gold: -1} | {sold[k]: -prices[k] for k in crops}
+            for k, cost in enumerate(costs):
+                mip.between(0, {now[k]: 1, owned[k]: -1}, 5)
+                purse |= {now[k]: cost, owned[k]: -cost}
+            for k in crops:
+                mip.equal({stored[k]: 1, stock[k]: -1, owned[k]: -self.harvests[k], sold[k]: 1}, 0)
+            mip.equal(purse, 0)
+            mip.at_most(ones(stored) | {now[-1]: -self.barn}, self.room)
+            owned, stock, gold = now, stored, left
+        return mip.maximise(deadline)
+
+
+class Raids:
+    """A raid for each hero, so that every raid has each role, no rivals meet, and the weakest raid is strong."""
+
+    name, solver = "Raids: 36 heroes in 6 parties", "CP-SAT"
+    heroes, raids, roles = 36, 6, 4
+
+    def __init__(self, dice: Random) -> None:
+        self.powers = draws(dice, self.heroes, 100, 999)
+        self.rivals = [pair for pair in combinations(range(self.heroes), 2) if dice.random() < 0.08]
+
+    def write(self, book: Workbook) -> None:
+        heroes, raids = numbered("Hero", self.heroes), numbered("Raid", self.raids)
+        data = book.data(heroes, ["Power", "Role"], [[power, at % self.roles] for at, power in enumerate(self.powers)])
+        sent = book.whole_numbers(heroes, ["Raid"], 1, self.raids)
+        power = book.formulas(raids, ["Power"], lambda raid, _: f"SUMIF({sent},{raid + 1},{data.column(0)})")
+        roles = numbered("Role", self.roles)
+        has = book.formulas(raids, roles, lambda raid, role: f"COUNTIFS({sent},{raid + 1},{data.column(1)},{role})")
+        book.limits("Every role", ">=", [(f"MIN({has})", 1)])
+        book.rules("Apart", [f"{sent.cell(a)}<>{sent.cell(b)}" for a, b in self.rivals])
+        book.maximise("Weakest raid", f"MIN({power})")
+
+    def solve(self, deadline: float) -> Outcome:
+        model, heroes = cp_model(), range(self.heroes)
+        sent = {cell: model.new_bool_var("") for cell in grid(self.heroes, self.raids)}
+        weakest = model.new_int_var(0, sum(self.powers) // self.raids, "")
+        for hero in heroes:
+            model.add_exactly_one(sent[hero, raid] for raid in range(self.raids))
+        for raid in range(self.raids):
+            model.add(sum(self.powers[hero] * sent[hero, raid] for hero in heroes) >= weakest)
+            for role in range(self.roles):
+                model.add_bool_or(sent[hero, raid] for hero in heroes[role :: self.roles])
+            for a, b in self.rivals:
+                model.add_at_most_one(sent[a, raid], sent[b, raid])
+        model.maximize(weakest)
         return cp_solve(model, deadline)

@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 
 from arrangements import Chests, Districts, Loadout, Patrol, Season
-from aside import Commissions, Hunt, Watch
+from aside import Commissions, Granary, Hunt, Quarters, Raids, Watch
 from economy import Brewery, Loot, Portals, Torches, Warehouses, Workshops
 from logic import Banners, Forge, Runes
 from sheet import Workbook
@@ -38,7 +38,7 @@ KINDS: list[Callable[[Random], Problem]] = [
     Runes,
     Loadout,
 ]
-ASIDE: list[Callable[[Random], Problem]] = [Commissions, Hunt, Watch]
+ASIDE: list[Callable[[Random], Problem]] = [Commissions, Hunt, Watch, Quarters, Granary, Raids]
 SAME = 1e-6
 ANSWERED = ("optimal", "best-found")
 

@@ -108,10 +108,11 @@ def cp_model() -> Any:
     return load("CP-SAT").CpModel()
 
 
-def cp_solve(model: Any, deadline: float) -> Outcome:
+def cp_solve(model: Any, deadline: float, linearisation: int = 1) -> Outcome:
     module = load("CP-SAT")
     solver = module.CpSolver()
     solver.parameters.num_workers = 1
+    solver.parameters.linearization_level = linearisation
     solver.parameters.max_time_in_seconds = seconds_until(deadline)
     status = {module.OPTIMAL: "optimal", module.FEASIBLE: "best-found"}.get(solver.solve(model), "none-found")
     if status == "none-found" or not model.has_objective():

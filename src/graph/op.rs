@@ -101,6 +101,11 @@ pub fn subtract(a: f64, b: f64) -> f64 {
     add(a, -b)
 }
 
+/// The number that a person would type for it: three steps of 0.1 are 0.3.
+pub fn to_fifteen_digits(number: f64) -> f64 {
+    format!("{number:.14e}").parse().unwrap_or(number)
+}
+
 /// Rounds down, unless the number is whole in its first 15 digits.
 #[inline(always)]
 pub fn floor(x: f64) -> f64 {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::threads::Threads;
 use super::{Error, ErrorKind, Solved, Workbook, refresh};
 use crate::formula::{Contents, Formulas, to_text};
-use crate::graph::Sampling;
+use crate::graph::{Sampling, op};
 use crate::model::{Differences, Versions, exported_table, marked_tables};
 use crate::options::Options;
 use crate::outcome::{Applied, Comparison, Edit, Export, HiddenSheets, Named, Outcome, Status};
@@ -147,7 +147,7 @@ impl Solved<'_> {
             }
             None => "cannot be computed".into(),
             // A spreadsheet shows 15 digits, and so 0.3 for 0.1 + 0.2.
-            Some(Value::Number(number)) => return Ok(format!("{number:.14e}").parse().unwrap_or(number).into()),
+            Some(Value::Number(number)) => return Ok(op::to_fifteen_digits(number).into()),
             Some(value) => return Ok(value),
         };
         Err(refusal(format!("{} {fault}, so its table is not exported. Mend its formula.", book.address(cell))))

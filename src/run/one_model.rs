@@ -109,9 +109,11 @@ pub fn solve<'a>(
 
 fn add_side_studies(case: &Case, solution: &Solution, outcome: &mut Outcome) {
     let mut budget = SideBudget::new(case, solution);
-    describe::add_worths(study::worths(case, solution, &mut budget), outcome);
+    let worths = study::worths(case, solution, &mut budget);
+    let reduced_costs: Vec<f64> = worths.decisions.iter().map(|(cost, _)| *cost).collect();
+    describe::add_worths(worths, outcome);
     let best = solution.feasible().filter(|_| outcome.status == Some(Status::Optimal) && budget.has_room());
-    outcome.unique = best.and_then(|best| study::is_unique(case, best, &mut budget));
+    outcome.unique = best.and_then(|best| study::is_unique(case, best, &reduced_costs, &mut budget));
 }
 
 fn add_why(case: &Case, solution: &Solution, answer: &Answer, outcome: &mut Outcome) {

@@ -19,6 +19,7 @@ mod presolve;
 mod problem;
 mod rewrite;
 mod runaway;
+mod separable;
 mod solution;
 mod terms;
 #[cfg(test)]
@@ -26,7 +27,7 @@ mod tests;
 mod tidy;
 mod tolerance;
 mod trellis;
-mod weighting;
+
 mod work;
 
 pub use constraint::{Constraint, Owner, Relation, scale};

@@ -77,9 +77,18 @@ pub fn alternatives(case: &Case, plain: &Solution, count: usize) -> Alternatives
     Alternatives { answers: found.into_iter().map(|(_, answer)| answer).collect(), differ, proved }
 }
 
-/// Whether no other point is as good as a proved optimum, if that can be settled cheaply.
-pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Option<bool> {
+/// Whether no other point is as good as a proved optimum, if that can be settled cheaply. A linear program's
+/// reduced costs spare most of the work.
+pub fn is_unique(case: &Case, best: &Candidate, reduced_costs: &[f64], budget: &mut SideBudget) -> Option<bool> {
     let mut ties = case.problem.clone();
+    let unit = best.point.iter().fold(0.0, |largest: f64, value| largest.max(value.abs())).min(1.0);
+    let least_move = |value: f64| MOVED * value.abs().max(unit);
+    let noise = case.problem.noise(&best.point);
+    for ((variable, &value), cost) in ties.variables.iter_mut().zip(&best.point).zip(reduced_costs) {
+        if noise > 0.0 && cost.abs() * least_move(value) > noise {
+            (variable.low, variable.high) = (value, value);
+        }
+    }
     let limit = ties.graph.constant(best.objective);
     ties.constrain(ties.objective, Relation::AtMost, limit, false, Owner::Internal);
     (1..case.stages.len()).for_each(|stage| case.hold(&mut ties, stage, &best.point));
@@ -89,15 +98,13 @@ pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Opti
         keep_away(&mut others, &best.point, 1);
         // Any other point will do, but the objective guides the solver to it.
         let other = budget.solve(&others)?;
-        if other.cutoff() <= best.objective + case.problem.noise(&best.point) {
+        if other.cutoff() <= best.objective + noise {
             return Some(false);
         }
         settled = other.is_infeasible();
     }
     // Push the continuous decisions both ways along a direction that lines up with nothing.
     let continuous: Vec<usize> = (0..ties.variables.len()).filter(|&index| !ties.variables[index].whole).collect();
-    let largest = best.point.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-    let unit = largest.min(1.0);
     let signs: &[f64] = if continuous.is_empty() { &[] } else { &[1.0, -1.0] };
     for sign in signs {
         let mut weighted = |&index: &usize| {
@@ -107,9 +114,8 @@ pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Opti
         let terms: Vec<Node> = continuous.iter().map(&mut weighted).collect();
         ties.objective = ties.graph.sum(terms);
         let pushed = budget.solve(&ties)?;
-        let moved = |other: &Candidate| {
-            other.point.iter().zip(&best.point).any(|(a, b)| (a - b).abs() > MOVED * b.abs().max(unit))
-        };
+        let moved =
+            |other: &Candidate| other.point.iter().zip(&best.point).any(|(a, b)| (a - b).abs() > least_move(*b));
         if !pushed.runaway.is_empty() || pushed.feasible().is_some_and(moved) {
             return Some(false);
         }

@@ -9,6 +9,8 @@ pub struct Sheet {
     /// Sorted row by row, without repeats. Holds each cell that has a value, a formula or a fill of its own.
     pub cells: Vec<Cell>,
     pub formulas: Vec<Formula>,
+    /// Cells with a formula of no text and no result, as a script saves the sign `=`. Sorted.
+    pub empty_formulas: Vec<CellId>,
     /// Fills of whole rows, then of whole columns: what a position without a cell in the file shows.
     pub line_fills: Vec<(Area, Rgb)>,
     /// The fills that conditional formats may give, whether or not they do now.

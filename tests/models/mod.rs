@@ -195,3 +195,12 @@ fn a_decision_that_is_yellow_by_a_conditional_format_is_doubted() {
         .unwrap();
     assert_eq!(solve([kit], &[], &[])[0]["doubts"][0]["cell"], "Kit!B2");
 }
+
+#[test]
+fn an_equals_sign_that_a_script_saved_as_a_formula_is_a_sign() {
+    for sign in ["=", "=="] {
+        let weight = format!("Weight | =2*B1 | {sign} | 6");
+        let rows = ["Count (0-9, whole) | y:0", "", &weight, "", "Damage (maximise) | o:=3*B1"];
+        assert_eq!(solve([sheet("Plan", &rows)], &[], &[])[0]["target"]["value"], 9.0, "{sign}");
+    }
+}

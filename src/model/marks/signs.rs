@@ -93,7 +93,10 @@ pub fn sign_in(reading: &Reading, id: CellId, cell: &Cell) -> Option<Sign> {
     {
         return Some(sign);
     }
-    let Some(formula) = reading.workbook.sheet(id.sheet).formula_of(cell) else { return in_value(&cell.value) };
+    let sheet = reading.workbook.sheet(id.sheet);
+    let Some(formula) = sheet.formula_of(cell) else {
+        return in_value(&cell.value).or(sheet.empty_formulas.binary_search(&id).is_ok().then_some(Sign::Equal));
+    };
     match formula.text.trim() {
         // A script takes `=<`, `=>` and `==` for formulas.
         rest @ ("<" | ">" | "=") => words::sign(&format!("={rest}")),

@@ -96,11 +96,7 @@ impl Coding {
     pub fn value(&self, variable: f64) -> Value {
         match self {
             Self::Itself => variable.into(),
-            Self::Steps { origin, step } => {
-                // Three steps of 0.1 are 0.3.
-                let value = op::add(variable * step, *origin);
-                format!("{value:.14e}").parse().unwrap_or(value).into()
-            }
+            Self::Steps { origin, step } => op::to_fifteen_digits(op::add(variable * step, *origin)).into(),
             Self::Options(options) => options.get(variable as usize).cloned().unwrap_or_default(),
         }
     }

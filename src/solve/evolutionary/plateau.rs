@@ -11,7 +11,7 @@ use crate::solve::Dice;
 use crate::solve::portfolio::{Outlook, Report, Standing, State, Strategy, Turn};
 use crate::solve::presolve::presolved;
 use crate::solve::rewrite::normalised;
-use crate::solve::weighting::WeightedSearch;
+use crate::solve::separable::WeightedSearch;
 use crate::solve::{Candidate, Owner, Problem, Relation, Work, work};
 
 /// The work for the first attempt at one demand. Each further attempt gets this many times more.
@@ -181,7 +181,9 @@ impl<'a> Plateau<'a> {
                 (report.evaluations, report.work) = (report.evaluations + evaluations, before + work);
                 (search.best().filter(|best| best.is_feasible()).map(|best| best.point.clone()), search.has_stalled())
             }
-            Searcher::Weighted(search) => (search.advance(f64::INFINITY, report).map(|(point, _)| point), false),
+            Searcher::Weighted(search) => {
+                search.advance(f64::INFINITY, report).map_or((None, false), |(point, _)| (Some(point), true))
+            }
         };
         attempt.work_left -= report.work - before;
         let found = answer.map(|point| self.problem.score(&point)).filter(|found| found.beats(incumbent));

@@ -9,8 +9,8 @@ use crate::solve::evolutionary::{Evolution, Plateau};
 use crate::solve::exhaustive::Enumeration;
 use crate::solve::mip::{Helper, Programming};
 use crate::solve::neighbourhoods::Neighbourhoods;
+use crate::solve::separable::Weighting;
 use crate::solve::trellis::Trellis;
-use crate::solve::weighting::Weighting;
 use crate::solve::{Problem, Work, convex, nonlinear, work};
 
 /// A short search goes first, after only those provers that are set up in less than this.

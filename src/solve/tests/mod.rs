@@ -14,7 +14,7 @@ use super::evolutionary::Evolution;
 use super::mip::{Helper, check_installed};
 use super::portfolio::{State, Strategy, Turn};
 use super::rewrite::{Arrangement, normalised};
-use super::weighting::{WeightedSearch, Weighting};
+use super::separable::{WeightedSearch, Weighting};
 use super::{Candidate, Control, Problem, Work, solve};
 use crate::graph::{Binary, Op};
 use crate::options::{Method, Solver};

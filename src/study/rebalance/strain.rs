@@ -2,7 +2,7 @@
 
 use super::assess::{self, Assessment, Effort};
 use super::game::{Game, Patch};
-use crate::graph::Node;
+use crate::graph::{Node, op};
 use crate::outcome::{Strain, Strained};
 use crate::solve::{Constraint, Control, Owner, Problem, Relation};
 use crate::study::Case;
@@ -67,7 +67,7 @@ pub fn strains(game: &Game, patch: &Patch, after: &Assessment, control: &Control
         let costs = (work_left >= 0.0 && !control.must_stop()).then(|| assess::assess(game, patch, control, effort));
         let is_balanced = costs.filter(|costs| costs.is_complete() && (costs.is_proved() || !control.must_stop()));
         Strained {
-            limit: format!("{:.14e}", limit * factor).parse().unwrap_or(limit),
+            limit: op::to_fifteen_digits(limit * factor),
             is_balanced: is_balanced.map(|costs| costs.shortfall(game).is_zero()),
         }
     };

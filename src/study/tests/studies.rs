@@ -42,11 +42,15 @@ fn ties_are_noticed() {
         ("=A1+A2", "whole", false),
         ("=2*A1+A2", "fractional", true),
         ("=A1+A2", "fractional", false),
+        ("=-A1+0*A2", "fractional", false),
     ] {
         with_case(&[("Z1", target)], &flags(Goal::Max, &[&format!("A1:A2={domain}")], &["A1+A2<=4"]), |case| {
             let plain = case.solve(&case.problem);
+            let budget = &mut SideBudget::new(case, &plain);
+            let reduced_costs: Vec<f64> =
+                worths(case, &plain, budget).decisions.iter().map(|(cost, _)| *cost).collect();
             assert_eq!(
-                is_unique(case, plain.feasible().unwrap(), &mut SideBudget::new(case, &plain)),
+                is_unique(case, plain.feasible().unwrap(), &reduced_costs, budget),
                 Some(unique),
                 "{target} {domain}"
             );

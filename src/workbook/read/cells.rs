@@ -68,9 +68,13 @@ impl<'a> CellReader<'a> {
             if previous.replace(id) >= Some(id) {
                 return Err(damage(format!("has {} twice or out of order", id.a1())));
             }
+            let has_formula = record.formula.is_some();
             let formula = record.formula.and_then(|found| shared.add(found, id, &mut sheet.formulas));
             let value = self.values.convert(record.value);
-            if value != Value::Blank || formula.is_some() || layout.has_line_fill(row, column) {
+            if has_formula && formula.is_none() && matches!(value, Value::Blank | Value::Number(0.0)) {
+                sheet.empty_formulas.push(id);
+            }
+            if value != Value::Blank || has_formula || layout.has_line_fill(row, column) {
                 self.budget.spend(1)?;
                 sheet.cells.push(Cell { row, column, value, formula, fill: None });
             }

@@ -71,11 +71,10 @@ impl Allowed {
 
     /// Steps then count from the present value.
     fn keep_near(&mut self, present: f64, reach: f64, any_sign: bool) {
-        let rounded = |number: f64| format!("{number:.14e}").parse().unwrap_or(number);
         let down = if present < 0.0 || any_sign { reach } else { reach.min(present) };
         let down = self.step.map_or(down, |step| step * op::floor(down / step));
-        self.lows.insert(0, rounded(op::subtract(present, down)).into());
-        self.highs.push(rounded(present + reach).into());
+        self.lows.insert(0, op::to_fifteen_digits(op::subtract(present, down)).into());
+        self.highs.push(op::to_fifteen_digits(present + reach).into());
     }
 
     /// The constraints for its strict limits, which a continuous decision's bounds cannot say.

@@ -238,10 +238,6 @@ fn values(domain: &Domain, present: f64) -> Option<(Vec<f64>, bool)> {
     };
     let first = -op::floor((origin - low) / stride);
     let count = op::floor((high - origin) / stride) - first;
-    let value = |index: u32| {
-        // Three steps of 0.1 are 0.3.
-        let value = op::add(origin, (first + f64::from(index)) * stride);
-        format!("{value:.14e}").parse().unwrap_or(value)
-    };
+    let value = |index: u32| op::to_fifteen_digits(op::add(origin, (first + f64::from(index)) * stride));
     Some(((0..=count as u32).map(value).collect(), step != Some(stride)))
 }

@@ -249,7 +249,7 @@ mod tests {
     fn updates_and_their_undoing_keep_the_inverse() {
         for mut dice in Dice::streams(0).take(30) {
             let column = |dice: &mut Dice| -> Vec<Entry> {
-                (0..ROWS as u32).filter_map(|row| (dice.below(3) == 0).then(|| (row, dice.signed_share()))).collect()
+                (0..ROWS as u32).map(|row| (row, dice.signed_share())).filter(|entry| entry.1.abs() > 0.6).collect()
             };
             let columns: Vec<Vec<Entry>> = (0..8).map(|_| column(&mut dice)).collect();
             let slices: Vec<&[Entry]> = columns.iter().map(Vec::as_slice).collect();

@@ -56,7 +56,7 @@ struct Choice {
 }
 
 pub struct Walk {
-    separable: Separable,
+    pub separable: Separable,
     /// Each variable's setting.
     pub point: Vec<usize>,
     levels: Vec<Level>,
@@ -71,7 +71,7 @@ pub struct Walk {
     /// By variable, the step from which it may move again.
     rests_until: Vec<u64>,
     dice: Dice,
-    pub steps: u64,
+    steps: u64,
     pub operations: usize,
 }
 
@@ -108,10 +108,6 @@ impl Walk {
         }
         (0..walk.levels.len()).for_each(|row| walk.note(row));
         Some(walk)
-    }
-
-    pub fn settings(&self) -> usize {
-        self.separable.settings.iter().map(Vec::len).sum()
     }
 
     /// The objective of the point, if it breaks no row.
