@@ -265,6 +265,22 @@ impl Author {
         sheet
     }
 
+    /// A well that gives up to one barrel a day, into a tank with two limits. Some best plan draws whole barrels.
+    pub fn stocks(&mut self) -> Sheet {
+        let mut sheet = self.sheet(&[&format!("A1:L1=0..{:E},fractional", self.scale)]);
+        table(&mut sheet, 11, &[(0..12).map(|_| f64::from(self.whole(-5..=5))).collect()]);
+        let mut used = 0;
+        for day in (0..12).map(letter) {
+            used += self.whole(0..=1);
+            let [least, most] =
+                [used - self.whole(0..=2), used + self.whole(1..=2)].map(|end| f64::from(end) * self.scale);
+            sheet.put(format!("{day}2"), format!("=SUM(A1:{day}1)"));
+            sheet.rules.extend([format!("{day}2>={least:E}"), format!("{day}2<={most:E}")]);
+        }
+        sheet.put("Z1", "=SUMPRODUCT(A1:L1,A11:L11)");
+        sheet
+    }
+
     pub fn bins(&mut self) -> Sheet {
         let mut sheet = self.sheet(&["A1:A6=1..4,whole"]);
         sheet.is_maximised = self.chance(6);

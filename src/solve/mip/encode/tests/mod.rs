@@ -91,6 +91,11 @@ fn fixed_charges() {
 }
 
 #[test]
+fn long_running_totals() {
+    holds_against_brute_force(Author::stocks);
+}
+
+#[test]
 fn bins() {
     holds_against_brute_force(Author::bins);
 }
