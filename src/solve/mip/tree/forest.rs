@@ -9,9 +9,9 @@ use super::queue::Node;
 use super::{Program, Status, Tree};
 use crate::solve::{Control, Work};
 
-/// The trees double at this much work, and again at each time so many as much.
+/// The trees double at this much work, and again at each fourfold, once the first has grown for this share of it.
 const FIRST_DOUBLING: Work = 120e6;
-const DOUBLING_PERIOD: f64 = 4.0;
+const LEAST_GROWTH: f64 = 0.2;
 const MOST_TREES: usize = 16;
 /// Of the programs of all the trees, which bounds their memory.
 const MOST_ENTRIES: usize = 2_000_000;
@@ -24,20 +24,20 @@ pub struct Forest {
     trees: Vec<Tree>,
     /// What the copies' own counts of work include of the trees that they were made from.
     inherited: Work,
-    next_doubling: Work,
+    first_doubling: Work,
 }
 
 impl Forest {
     /// Its points may be rough: with whole variables, but fractions in other columns.
     pub fn new(program: &Program) -> Self {
         let tree = Tree { rough_offers: Some(Default::default()), ..Tree::new(program) };
-        Self { trees: vec![tree], inherited: 0.0, next_doubling: FIRST_DOUBLING }
+        Self { trees: vec![tree], inherited: 0.0, first_doubling: FIRST_DOUBLING }
     }
 
     /// With as many trees as it can have, as early as it can.
     #[cfg(test)]
     pub fn eager(program: &Program) -> Self {
-        Self { trees: vec![Tree::thorough(program)], inherited: 0.0, next_doubling: 0.0 }
+        Self { trees: vec![Tree::thorough(program)], inherited: 0.0, first_doubling: 0.0 }
     }
 
     /// Does about this much more, for points whose objective is below the cutoff. The judge takes the columns' values
@@ -72,6 +72,7 @@ impl Forest {
                 }
             }
             self.trees.iter_mut().for_each(|tree| tree.lower_cutoff(cutoff));
+            self.gather_if_due();
             self.double_if_due();
             self.deal();
             if self.status() != Status::Unfinished || self.work() >= end || control.must_stop() {
@@ -80,24 +81,37 @@ impl Forest {
         }
     }
 
+    /// Begins again with one tree.
+    fn gather_if_due(&mut self) {
+        let (work, bound) = (self.work(), self.least());
+        if self.trees.len() > 1 && self.status() == Status::Unfinished && self.trees[0].has_shrunk_early(work) {
+            self.trees.truncate(1);
+            let first = &mut self.trees[0];
+            first.other_work += work - first.work();
+            self.inherited = 0.0;
+            first.begin(true, bound);
+        }
+    }
+
     fn double_if_due(&mut self) {
         let (count, first) = (self.trees.len(), &self.trees[0]);
         let open: usize = self.trees.iter().map(|tree| tree.queue.len()).sum();
-        if self.work() < self.next_doubling || count >= MOST_TREES || open < 2 * count || self.is_closed() {
+        let is_early = self.work() < self.first_doubling * count.pow(2) as f64
+            || first.growth() < LEAST_GROWTH * self.first_doubling;
+        if is_early || count >= MOST_TREES || open < 2 * count || self.is_closed() {
             return;
         }
         let entries: usize = first.program.rows.iter().map(|row| row.form.terms.len()).sum();
-        if (self.next_doubling > 0.0 && !first.is_established()) || 2 * count * entries > MOST_ENTRIES {
+        if 2 * count * entries > MOST_ENTRIES {
             return;
         }
-        self.next_doubling *= DOUBLING_PERIOD;
         for at in 0..count {
             let tree = &mut self.trees[at];
             tree.root.is_shared = true;
             let (queue, visit) = (std::mem::take(&mut tree.queue), tree.visit.take());
             let mut copy = tree.clone();
             (tree.queue, tree.visit) = (queue, visit);
-            copy.relaxation.number_rows_apart(count + at);
+            copy.relaxation.part_from_original(count + at);
             self.inherited += copy.work();
             self.trees.push(copy);
         }

@@ -82,7 +82,7 @@ impl Tree {
     pub fn thorough(program: &Program) -> Self {
         let mut tree = Self::new(program);
         if tree.status == Status::Unfinished {
-            tree.begin(true);
+            tree.begin(true, tree.least());
         }
         tree
     }
@@ -113,7 +113,7 @@ impl Tree {
             other_work: work::simplex(10_000 + 100 * (entries + program.columns.len())),
             program,
         };
-        tree.begin(false);
+        tree.begin(false, f64::NEG_INFINITY);
         tree
     }
 
@@ -146,7 +146,7 @@ impl Tree {
         self.lower_cutoff(cutoff);
         while self.status == Status::Unfinished && self.work() < end && !control.must_stop() {
             if self.is_due_to_begin_again() {
-                self.begin(true);
+                self.begin(true, self.least());
             } else if let Some(visit) = self.visit.take() {
                 self.visit = self.work_on(visit, end - self.work(), control, accept);
             } else {

@@ -14,6 +14,7 @@ use crate::solve::mip::simplex::{Limits, Simplex, Verdict};
 use crate::solve::work;
 
 /// A row without the columns that are fixed for good.
+#[derive(Clone)]
 pub struct LoadedRow {
     pub row: Row,
     /// The size of the terms that make up its constant.
@@ -112,8 +113,10 @@ impl Relaxation {
         self.other_work + self.simplex.work()
     }
 
-    /// Keeps the rows that it makes from now on apart from those of its copies.
-    pub fn number_rows_apart(&mut self, copy: usize) {
+    /// Gives a copy rows of its own, since threads that count references to one row slow each other down, and numbers
+    /// those that it makes from now on apart.
+    pub fn part_from_original(&mut self, copy: usize) {
+        self.rows.iter_mut().for_each(|row| *row = Arc::new(LoadedRow::clone(row)));
         self.rows_made = (copy as u64) << 48;
     }
 

@@ -53,7 +53,7 @@ pub struct Root {
     free: usize,
     /// Whether it has turned out that nothing beats the cutoff, whatever nodes are open.
     pub is_closed: bool,
-    /// Whether other trees have some of its nodes, so that it cannot begin again.
+    /// Whether other trees have some of its nodes, so that it cannot begin again on its own.
     pub is_shared: bool,
 }
 
@@ -110,25 +110,27 @@ impl Tree {
     }
 
     pub(super) fn is_due_to_begin_again(&self) -> bool {
-        let root = &self.root;
-        let Some(split_at) = root.split_at else { return false };
-        if root.is_thorough {
-            let has_shrunk = (root.free as f64) < BEGIN_AGAIN_AT * root.free_at_start as f64;
-            has_shrunk && !root.is_heuristic && !root.is_shared && self.work() < CHEAP_TREE * split_at
-        } else {
-            self.work() > split_at + PLAIN_WORK
+        match self.root.split_at {
+            Some(split_at) if !self.root.is_thorough => self.work() > split_at + PLAIN_WORK,
+            _ => !self.root.is_heuristic && !self.root.is_shared && self.has_shrunk_early(self.work()),
         }
     }
 
-    /// Whether it has grown too large to begin again.
-    pub(super) fn is_established(&self) -> bool {
-        let is_large = |split_at: Work| self.root.is_shared || self.work() >= CHEAP_TREE * split_at;
-        self.root.is_thorough && self.root.split_at.is_some_and(is_large)
+    /// Whether enough integers are fixed for good to be worth beginning again, after this much work in all.
+    pub(super) fn has_shrunk_early(&self, work: Work) -> bool {
+        let root = &self.root;
+        let is_early = root.split_at.is_some_and(|split_at| work < CHEAP_TREE * split_at);
+        is_early && (root.free as f64) < BEGIN_AGAIN_AT * root.free_at_start as f64
     }
 
-    /// Starts a tree from the root, with what has been learned: bounds, pseudocosts and cuts.
-    pub(super) fn begin(&mut self, is_thorough: bool) {
-        let bound = if is_thorough { self.least() } else { f64::NEG_INFINITY };
+    /// The work since its strengthened root was split.
+    pub(super) fn growth(&self) -> Work {
+        self.root.split_at.filter(|_| self.root.is_thorough).map_or(0.0, |split_at| self.work() - split_at)
+    }
+
+    /// Starts a tree from the root, with what has been learned: this bound, the columns' ranges, pseudocosts and cuts.
+    pub(super) fn begin(&mut self, is_thorough: bool, bound: f64) {
+        self.status = Status::Unfinished;
         self.root = Root { bound, is_thorough, is_heuristic: self.root.is_heuristic, ..Root::default() };
         self.queue = Queue::default();
         self.abandoned = f64::INFINITY;
