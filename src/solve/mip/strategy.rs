@@ -18,7 +18,7 @@ use crate::solve::{Candidate, Control, Obstacle, ObstacleKind, Problem, Work, re
 const PATIENCE: Work = 3e9;
 const NOWHERE_NEAR: f64 = 0.15;
 /// A bound is on course if, rising this many times as fast with each doubling of its work as with the last, it would
-/// meet the answer in time. Until it has had the allowance, it is taken to be.
+/// meet the answer in time. Until its tree has had the allowance and twice its root's work, it is taken to be.
 const HOPED_PACE: f64 = 1.5;
 const ALLOWANCE: Work = 150e6;
 /// Another method's point may gain this many times the noise from tolerances. Ours, on the rows, is then preferred.
@@ -60,7 +60,7 @@ pub struct Programming<'a> {
     encoded_below: f64,
     /// Up to its own bound, after its last turn. That another prover is near says nothing of its chances.
     own_gap: f64,
-    /// Its work and its bound after each turn.
+    /// Its work and its bound after each turn past the root.
     course: Vec<(Work, f64)>,
     /// The objective to beat after its last turn.
     cutoff: f64,
@@ -212,10 +212,11 @@ impl<'a> Programming<'a> {
 
     /// A tree's bound rises by about as much with each doubling of its work.
     fn is_on_course(&self, work_left: Work) -> bool {
-        let Some(&(spent, bound)) = self.course.last().filter(|(spent, _)| *spent > ALLOWANCE) else { return true };
-        let earlier = self.course.iter().rev().find(|(work, _)| 2.0 * work <= spent);
-        let doublings = (1.0 + work_left / spent).log2();
-        earlier.is_none_or(|(_, earlier)| bound + HOPED_PACE * doublings * (bound - earlier) >= self.cutoff)
+        let [(root, _), .., (spent, bound)] = self.course[..] else { return true };
+        let earlier = self.course.iter().rev().find(|(work, _)| 2.0 * (work - root) <= spent - root);
+        let rise = earlier.map_or(f64::INFINITY, |(_, earlier)| bound - earlier);
+        let doublings = (1.0 + work_left / (spent - root)).log2();
+        spent - root < ALLOWANCE + 2.0 * root || bound + HOPED_PACE * doublings * rise >= self.cutoff
     }
 
     fn most_added_columns(&self) -> usize {
@@ -280,10 +281,10 @@ impl Strategy for Programming<'_> {
             };
             run.advance(problem, turn, &mut report);
             if run.forest.status() == Status::Unfinished || report.settles(turn) {
-                let (bound, spent) = (run.forest.least(), run.reported);
+                let (bound, spent, has_grown) = (run.forest.least(), run.reported, run.forest.has_grown());
                 self.cutoff = turn.cutoff_with(&report);
                 self.own_gap = relative_gap(self.cutoff, bound);
-                self.course.push((spent, bound));
+                self.course.extend(has_grown.then_some((spent, bound)));
                 return report;
             }
             if run.go_on(problem, turn, &mut report) {

@@ -46,7 +46,7 @@ fn whole_variable(graph: &Graph, node: Node) -> Option<usize> {
 }
 
 /// The variable and the value that a node tests.
-fn test(graph: &Graph, node: Node) -> Option<(usize, i64)> {
+pub fn test(graph: &Graph, node: Node) -> Option<(usize, i64)> {
     let Op::Binary(Binary::Equal, input, value) = graph.op(node) else { return None };
     Some((whole_variable(graph, input)?, graph.as_constant(value).filter(|value| value.fract() == 0.0)? as i64))
 }

@@ -1,9 +1,9 @@
 //! Rewriting a problem into an equal one, so that a method's strength does not depend on how the sheet spells it.
 //!
 //! [`normalised`] runs once, for all methods: `extremes` and `canonical` give each operation one shape, `limits` splits
-//! constraints into their parts, `copies` counts by value, and `distinct` finds the groups that must all differ.
-//! `ticks`, `counts`, `joint` and
-//! `arrangement` put other variables in the place of some. The rest prepare a problem for a prover.
+//! constraints into their parts, `copies` counts by value, `distinct` finds the groups that must all differ, and
+//! `pigeonholes` the counts that must be full. `ticks`, `counts`, `joint` and `arrangement` put other variables in the
+//! place of some. The rest prepare a problem for a prover.
 
 mod arrangement;
 mod canonical;
@@ -18,6 +18,7 @@ mod joint;
 mod labels;
 mod limits;
 mod margins;
+mod pigeonholes;
 mod recoding;
 mod tabulate;
 #[cfg(test)]
@@ -44,6 +45,7 @@ pub fn normalised(problem: &Problem) -> Result<Problem, Empty> {
     limits::split(&mut normal);
     copies::count_by_value(&mut normal);
     distinct::gather(&mut normal);
+    pigeonholes::fill(&mut normal);
     presolved(&normal)
 }
 

@@ -15,7 +15,7 @@ use super::mip::{Helper, check_installed};
 use super::portfolio::{State, Strategy, Turn};
 use super::rewrite::{Arrangement, normalised};
 use super::separable::{WeightedSearch, Weighting};
-use super::{Candidate, Control, Problem, Work, solve};
+use super::{Candidate, Control, Problem, Relation, Work, solve};
 use crate::graph::{Binary, Op};
 use crate::options::{Method, Solver};
 use kit::{Sheet, brute_force};
@@ -23,7 +23,7 @@ use sheets::{Author, SPELLINGS};
 
 type Writer = fn(&mut Author) -> Sheet;
 
-const WHOLE: [Writer; 13] = [
+const WHOLE: [Writer; 14] = [
     Author::team,
     Author::depots,
     Author::synergies,
@@ -37,6 +37,7 @@ const WHOLE: [Writer; 13] = [
     Author::wave,
     Author::deck,
     Author::research,
+    Author::runes,
 ];
 
 fn control() -> Control<'static> {
@@ -125,6 +126,17 @@ fn a_limit_on_copies_is_separable_in_every_spelling() {
     for spelling in 0..SPELLINGS {
         let normal = normalised(&Author::new(1, 1.0).spelling(spelling).deck().problem()).ok().unwrap();
         assert!(WeightedSearch::new(&normal, 0, &mut 0.0).is_some(), "spelling {spelling}");
+    }
+}
+
+#[test]
+fn counts_without_room_to_spare_are_exact() {
+    for (most, exact) in [(2, 3), (3, 0)] {
+        let mut sheet = Author::new(0, 1.0).sheet(&["A1:A6=1..3,whole"]);
+        sheet.rules.extend((1..=3).map(|value| format!("COUNTIF(A1:A6,{value})<={most}")));
+        sheet.put("Z1", "=A1");
+        let normal = normalised(&sheet.problem()).ok().unwrap();
+        assert_eq!(normal.constraints.iter().filter(|rule| rule.relation == Relation::Equal).count(), exact);
     }
 }
 

@@ -65,6 +65,27 @@ impl Author {
         sheet
     }
 
+    /// A square in which no line has a rune twice, with a few of them given.
+    pub fn runes(&mut self) -> Sheet {
+        let mut sheet = self.sheet(&["A1:C2=1..3,whole"]);
+        let worths = table(&mut sheet, 11, &self.amounts([6, 3], 0..=9));
+        for (line, rune) in
+            ["A1:C1", "A2:C2", "A1:A2", "B1:B2", "A1:C2"].iter().flat_map(|line| (1..=3).map(move |rune| (line, rune)))
+        {
+            let most = if *line == "A1:C2" { 2 } else { 1 + i32::from(self.chance(8)) };
+            sheet.rules.push(
+                self.spell(&[
+                    format!("COUNTIF({line},{rune})<={most}"),
+                    format!("COUNTIF({line},{rune})<{}", most + 1),
+                ]),
+            );
+        }
+        sheet.rules.push(self.one_of(&["A1=2", "B2<>3", "C1>1", "C2=2"]));
+        let gain = |at: usize| format!("INDEX({worths},{},{}{})", at + 1, letter(at % 3), 1 + at / 3);
+        sheet.put("Z1", format!("={}", joined((0..6).map(gain), "+")));
+        sheet
+    }
+
     /// An order of studies, some of which must come before others.
     pub fn research(&mut self) -> Sheet {
         let mut sheet = self.different(5, 5);

@@ -158,6 +158,11 @@ impl Forest {
         if self.is_closed() { f64::INFINITY } else { self.trees.iter().map(Tree::least).fold(f64::INFINITY, f64::min) }
     }
 
+    /// Whether it is past its strengthened root.
+    pub fn has_grown(&self) -> bool {
+        self.trees[0].growth() > 0.0
+    }
+
     /// In all.
     pub fn work(&self) -> Work {
         self.trees.iter().map(Tree::work).sum::<Work>() - self.inherited
