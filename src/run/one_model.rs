@@ -110,10 +110,11 @@ pub fn solve<'a>(
 fn add_side_studies(case: &Case, solution: &Solution, outcome: &mut Outcome) {
     let mut budget = SideBudget::new(case, solution);
     let worths = study::worths(case, solution, &mut budget);
-    let reduced_costs: Vec<f64> = worths.decisions.iter().map(|(cost, _)| *cost).collect();
+    let by_prices = worths.is_unique;
     describe::add_worths(worths, outcome);
-    let best = solution.feasible().filter(|_| outcome.status == Some(Status::Optimal) && budget.has_room());
-    outcome.unique = best.and_then(|best| study::is_unique(case, best, &reduced_costs, &mut budget));
+    let best = solution.feasible().filter(|_| outcome.status == Some(Status::Optimal));
+    outcome.unique = best
+        .and_then(|best| by_prices.or_else(|| budget.has_room().then(|| study::is_unique(case, best, &mut budget))?));
 }
 
 fn add_why(case: &Case, solution: &Solution, answer: &Answer, outcome: &mut Outcome) {

@@ -136,6 +136,7 @@ fn solve_exactly(problem: &Problem, forced: Option<Method>, control: &Control) -
         bound += part.bound;
         objectives.push(part.cutoff());
         are_all_proved &= part.is_proved();
+        whole.vertex = part.vertex.filter(|_| group.variables.len() == problem.variables.len());
     }
     recoding.restore(&mut point);
     let best = problem.score(&point);

@@ -35,7 +35,7 @@ pub use control::{Control, Progress};
 #[cfg(feature = "internals")]
 pub use driver::prepare;
 pub use driver::{plan, solve};
-pub use mip::{check_installed, sensitivity};
+pub use mip::{check_installed, has_moved, sensitivity, skew};
 pub use presolve::stated_bounds;
 pub use problem::{Candidate, Place, Problem, Variable};
 pub use solution::{Obstacle, ObstacleKind, Solution, relative_gap};

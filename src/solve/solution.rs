@@ -1,5 +1,6 @@
 //! What is known of a problem: its best point so far, and a bound that no point beats.
 
+use super::mip::Vertex;
 use super::{Candidate, Work};
 use crate::graph::Origin;
 use crate::options::Method;
@@ -52,6 +53,8 @@ pub struct Solution {
     pub runaway: Vec<usize>,
     /// What stands in the way of a proof.
     pub obstacle: Option<Obstacle>,
+    /// Of a linear program that was solved as one piece.
+    pub vertex: Option<Vertex>,
     pub evaluations: u64,
     pub work: Work,
 }
@@ -64,6 +67,7 @@ impl Solution {
             bound: f64::NEG_INFINITY,
             runaway: Vec::new(),
             obstacle: None,
+            vertex: None,
             evaluations: 0,
             work: 0.0,
         }

@@ -3,12 +3,10 @@
 use super::{Case, SideBudget};
 use crate::graph::{Binary, Node, Unary};
 use crate::outcome::Alternatives;
-use crate::solve::{Candidate, Owner, Problem, Relation, Solution};
+use crate::solve::{Candidate, Owner, Problem, Relation, Solution, has_moved, skew};
 
 /// Continuous values differ when they are this share of their scale apart.
 const APART: f64 = 0.05;
-/// A tie is another answer if a value differs by this share.
-const MOVED: f64 = 1e-4;
 /// By default, a search's answers differ in this share of their decisions.
 const REALLY_DIFFERENT: f64 = 0.2;
 /// A search for one answer has at least one part in so many of the time that is left.
@@ -77,18 +75,9 @@ pub fn alternatives(case: &Case, plain: &Solution, count: usize) -> Alternatives
     Alternatives { answers: found.into_iter().map(|(_, answer)| answer).collect(), differ, proved }
 }
 
-/// Whether no other point is as good as a proved optimum, if that can be settled cheaply. A linear program's
-/// reduced costs spare most of the work.
-pub fn is_unique(case: &Case, best: &Candidate, reduced_costs: &[f64], budget: &mut SideBudget) -> Option<bool> {
-    let mut ties = case.problem.clone();
-    let unit = best.point.iter().fold(0.0, |largest: f64, value| largest.max(value.abs())).min(1.0);
-    let least_move = |value: f64| MOVED * value.abs().max(unit);
-    let noise = case.problem.noise(&best.point);
-    for ((variable, &value), cost) in ties.variables.iter_mut().zip(&best.point).zip(reduced_costs) {
-        if noise > 0.0 && cost.abs() * least_move(value) > noise {
-            (variable.low, variable.high) = (value, value);
-        }
-    }
+/// Whether no other point is as good as a proved optimum, if that can be settled cheaply.
+pub fn is_unique(case: &Case, best: &Candidate, budget: &mut SideBudget) -> Option<bool> {
+    let (mut ties, noise) = (case.problem.clone(), case.problem.noise(&best.point));
     let limit = ties.graph.constant(best.objective);
     ties.constrain(ties.objective, Relation::AtMost, limit, false, Owner::Internal);
     (1..case.stages.len()).for_each(|stage| case.hold(&mut ties, stage, &best.point));
@@ -109,13 +98,12 @@ pub fn is_unique(case: &Case, best: &Candidate, reduced_costs: &[f64], budget: &
     for sign in signs {
         let mut weighted = |&index: &usize| {
             let input = ties.input(index);
-            ties.graph.with_constant(Binary::Multiply, input, sign * (1.0 + ((index + 2) as f64).sqrt().ln().fract()))
+            ties.graph.with_constant(Binary::Multiply, input, sign * skew(index))
         };
         let terms: Vec<Node> = continuous.iter().map(&mut weighted).collect();
         ties.objective = ties.graph.sum(terms);
         let pushed = budget.solve(&ties)?;
-        let moved =
-            |other: &Candidate| other.point.iter().zip(&best.point).any(|(a, b)| (a - b).abs() > least_move(*b));
+        let moved = |other: &Candidate| has_moved(&best.point, &other.point);
         if !pushed.runaway.is_empty() || pushed.feasible().is_some_and(moved) {
             return Some(false);
         }

@@ -20,7 +20,7 @@ pub struct Agreed {
 
 /// Takes a feasible point and its check.
 pub fn agree(case: &Case, point: &[f64], checked: &Checked) -> Agreed {
-    let mut dissents = case.dissents(point, checked);
+    let mut dissents = case.dissents(checked);
     let mut best: Vec<f64> = point.to_vec();
     let clock = case.clock.next_step();
     let all = continuous(case, (0..point.len()).collect());
@@ -43,7 +43,7 @@ pub fn agree(case: &Case, point: &[f64], checked: &Checked) -> Agreed {
         let Ok(again) = case.check(&trial) else { continue };
         let is_as_good = again.costs.iter().zip(&checked.costs).all(|(&a, &b)| is_same(Some(a), Some(b)));
         if again.is_feasible && is_as_good {
-            let left = case.dissents(&trial, &again);
+            let left = case.dissents(&again);
             if left.len() < dissents.len() {
                 (best, dissents) = (trial, left);
             }

@@ -13,6 +13,8 @@ pub struct Worths {
     pub limits: Vec<Option<Worth>>,
     /// For a linear program, one per decision: its reduced cost, and its coefficient with the span of that.
     pub decisions: Vec<(f64, Option<(f64, Span)>)>,
+    /// Whether no other answer is as good, where the prices tell.
+    pub is_unique: Option<bool>,
 }
 
 /// A constraint of the model that is one row of the problem.
@@ -60,7 +62,7 @@ pub fn worths(case: &Case, plain: &Solution, budget: &mut SideBudget) -> Worths 
         return Worths::default();
     };
     if plain.method == Method::Lp
-        && let Some(found) = by_duality(case, &best.point)
+        && let Some(found) = by_duality(case, plain)
     {
         return found;
     }
@@ -77,7 +79,7 @@ pub fn worths(case: &Case, plain: &Solution, budget: &mut SideBudget) -> Worths 
         let change = objective.map(|objective| op::subtract(objective, best.objective).min(0.0) * case.sense() + 0.0);
         Some(Worth::Resolved { step: limit.side, change })
     };
-    Worths { limits: case.limits().into_iter().map(resolve).collect(), decisions: Vec::new() }
+    Worths { limits: case.limits().into_iter().map(resolve).collect(), ..Worths::default() }
 }
 
 fn loosened(problem: &Problem, row: usize) -> Problem {
@@ -86,8 +88,9 @@ fn loosened(problem: &Problem, row: usize) -> Problem {
     loose
 }
 
-fn by_duality(case: &Case, point: &[f64]) -> Option<Worths> {
-    let (found, sense) = (sensitivity(&case.problem, point, &case.remaining_or_a_moment())?, case.sense());
+fn by_duality(case: &Case, plain: &Solution) -> Option<Worths> {
+    let (point, vertex) = (&plain.feasible()?.point, plain.vertex.as_ref());
+    let (found, sense) = (sensitivity(&case.problem, point, vertex, &case.remaining_or_a_moment())?, case.sense());
     let span = |centre: f64, scale: f64, shifts: [f64; 2]| {
         let [a, b] = shifts.map(|shift| op::add(centre, scale * shift));
         Span { low: a.min(b), high: a.max(b) }
@@ -104,5 +107,7 @@ fn by_duality(case: &Case, point: &[f64]) -> Option<Worths> {
     Some(Worths {
         limits: case.limits().into_iter().map(|limit| limit.map(price)).collect(),
         decisions: found.reduced_costs.iter().zip(&found.coefficients).map(decision).collect(),
+        // A later goal may break the tie.
+        is_unique: found.is_unique.filter(|_| case.stages.len() <= 1),
     })
 }

@@ -26,10 +26,9 @@ impl Compiled<'_> {
         engine
     }
 
-    /// Where Excel would part from this check of the point.
-    pub fn dissents(&self, point: &[f64], forgiving: &Checked) -> Vec<Dissent> {
-        let check = || self.check_on(self.strict_engine_at(point, &self.contents), &self.contents, point).ok();
-        let Some(strict) = forgiving.is_delicate.then(check).flatten() else { return Vec::new() };
+    /// Where Excel would part from this check.
+    pub fn dissents(&self, forgiving: &Checked) -> Vec<Dissent> {
+        let Some(strict) = &forgiving.strict else { return Vec::new() };
         let is_lost =
             |&position: &usize| forgiving.readings[position].satisfied && !strict.readings[position].satisfied;
         let mut dissents: Vec<Dissent> = (0..self.tests.len()).filter(is_lost).map(Dissent::Constraint).collect();

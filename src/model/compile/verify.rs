@@ -33,7 +33,9 @@ pub struct Checked {
     /// The constraints, or the aim, that count as met only by the last resort, and how far each is missed.
     pub tolerated: Vec<(Owner, f64)>,
     /// Whether any step on the way turns on the sixteenth digit.
-    pub(super) is_delicate: bool,
+    is_delicate: bool,
+    /// The same check as Excel computes it, where that may differ.
+    pub(super) strict: Option<Box<Checked>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -74,7 +76,10 @@ impl Compiled<'_> {
         // Most answers never touch the sixteenth digit, so that one pass serves for both ways of computing.
         match self.check_on(self.strict_engine_at(point, contents), contents, point) {
             Ok(checked) if !checked.is_delicate => Ok(checked),
-            _ => Ok(Checked { is_delicate: true, ..self.check_on(self.engine_at(point, contents), contents, point)? }),
+            strict => Ok(Checked {
+                strict: strict.ok().map(Box::new),
+                ..self.check_on(self.engine_at(point, contents), contents, point)?
+            }),
         }
     }
 
@@ -100,12 +105,7 @@ impl Compiled<'_> {
         engine
     }
 
-    pub(super) fn check_on(
-        &self,
-        mut engine: Engine,
-        contents: &Contents,
-        point: &[f64],
-    ) -> Result<Checked, ModelError> {
+    fn check_on(&self, mut engine: Engine, contents: &Contents, point: &[f64]) -> Result<Checked, ModelError> {
         let (model, problem, values) = (self.model, &self.problem, self.values(point));
         let describe = |fault: Fault| ModelError(fault.describe(self.formulas.workbook));
         let lowered = lower(&mut engine, self.setting(contents)).map_err(describe)?;
@@ -191,6 +191,7 @@ impl Compiled<'_> {
             is_feasible: reaches_goal && broken().all(|penalty| penalty.is_some()),
             readings,
             is_delicate,
+            strict: None,
         })
     }
 }

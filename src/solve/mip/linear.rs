@@ -15,6 +15,15 @@ pub struct Optimum {
     pub values: Vec<f64>,
     /// By row: how much the objective rises with the row's constant.
     pub multipliers: Vec<f64>,
+    /// microlp tells none.
+    pub vertex: Option<Vertex>,
+}
+
+/// Where a solve ended, so that one of a like program can start there. One that fits badly costs only time.
+#[derive(Debug, Clone)]
+pub struct Vertex {
+    pub basic_columns: Vec<u32>,
+    pub tight_rows: Vec<usize>,
 }
 
 /// As the solver has it, unaudited.
@@ -42,6 +51,10 @@ pub fn by_microlp(program: &Program, spent: &mut Work) -> Option<Optimum> {
 
 /// Unless time is up first.
 pub fn solve(program: &Program, control: &Control) -> Ending {
+    solve_from(program, None, control)
+}
+
+pub fn solve_from(program: &Program, start: Option<&Vertex>, control: &Control) -> Ending {
     if control.must_stop() {
         return Ending::Other;
     }
@@ -56,14 +69,28 @@ pub fn solve(program: &Program, control: &Control) -> Ending {
     let mut simplex = Simplex::new(&Scaling::of(program), &program.objective, &low, &high);
     program.rows.iter().for_each(|row| simplex.add_row(row));
     let limits = Limits { objective: f64::INFINITY, pivots: u64::MAX, work: Work::INFINITY, control };
-    simplex.solve(limits);
+    match start.filter(|vertex| vertex.fits(program)) {
+        Some(vertex) => simplex.set_basis(&vertex.basic_columns, vertex.tight_rows.iter().copied()),
+        None => _ = simplex.solve(limits),
+    }
     simplex.reset_costs(false);
     match simplex.solve(limits) {
         Verdict::Optimal if simplex.polish(limits) == Verdict::Optimal => {
-            Ending::Optimal(Optimum { values: simplex.values(), multipliers: simplex.multipliers() })
+            let vertex = Some(Vertex {
+                basic_columns: (0..low.len() as u32).filter(|&column| simplex.is_basic(column as usize)).collect(),
+                tight_rows: (0..program.rows.len()).filter(|&row| simplex.is_tight(row)).collect(),
+            });
+            Ending::Optimal(Optimum { values: simplex.values(), multipliers: simplex.multipliers(), vertex })
         }
         Verdict::Unbounded => Ending::Unbounded,
         _ => Ending::Other,
+    }
+}
+
+impl Vertex {
+    fn fits(&self, program: &Program) -> bool {
+        self.basic_columns.iter().all(|&column| (column as usize) < program.columns.len())
+            && self.tight_rows.iter().all(|&row| row < program.rows.len())
     }
 }
 

@@ -21,6 +21,7 @@ mod strategy;
 mod strict;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod tree;
 mod unbounded;
 
@@ -28,9 +29,11 @@ use std::sync::Arc;
 
 pub use helper::Helper;
 pub use installed::check_installed;
+pub use linear::Vertex;
 pub use program::{Form, Program, Row, Sense, Separator};
 pub use sensitivity::sensitivity;
 pub use strategy::Programming;
+pub use ties::{has_moved, skew};
 pub use tree::{Status, Tree};
 
 use super::rewrite::{Recoding, with_counts, with_joint_choices};

@@ -82,7 +82,11 @@ pub fn microlp(program: &Program) -> Ending {
             let multiplier = |(row, scale): &(ConstraintReference, f64)| {
                 -clean(duals.dual(row.clone())) * scale / translation.scaling.objective
             };
-            Ending::Optimal(Optimum { values, multipliers: translation.rows.iter().map(multiplier).collect() })
+            Ending::Optimal(Optimum {
+                values,
+                multipliers: translation.rows.iter().map(multiplier).collect(),
+                vertex: None,
+            })
         }
         Err(ResolutionError::Unbounded) => Ending::Unbounded,
         Err(_) => Ending::Other,

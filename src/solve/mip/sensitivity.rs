@@ -1,8 +1,9 @@
 //! Shadow prices and reduced costs of a linear program, and how far they hold.
 
 use super::encode::encode;
-use super::linear::{Ending, solve};
+use super::linear::{Ending, Vertex, solve, solve_from};
 use super::program::{Column, Form, Program, Sense};
+use super::ties::is_only_optimum;
 use crate::solve::{Control, Problem};
 
 /// Ranges take two more programs per row and column, so larger programs go without.
@@ -17,12 +18,19 @@ pub struct Sensitivity {
     pub reduced_costs: Vec<f64>,
     /// Per variable: its coefficient, and how far down and up that can move with the point staying optimal.
     pub coefficients: Vec<(f64, Option<[f64; 2]>)>,
+    /// Whether no other point is as good, if the prices settle that.
+    pub is_unique: Option<bool>,
 }
 
 /// For a linear problem without whole variables, and an optimal point of it.
-pub fn sensitivity(problem: &Problem, point: &[f64], control: &Control) -> Option<Sensitivity> {
+pub fn sensitivity(
+    problem: &Problem,
+    point: &[f64],
+    vertex: Option<&Vertex>,
+    control: &Control,
+) -> Option<Sensitivity> {
     let (program, rows) = encode(problem, usize::MAX / 2).ok().filter(|(program, _)| !program.has_integers())?;
-    let Ending::Optimal(optimum) = solve(&program, control) else { return None };
+    let Ending::Optimal(optimum) = solve_from(&program, vertex, control) else { return None };
     let duals: Vec<f64> = optimum.multipliers.iter().map(|multiplier| 0.0 - multiplier).collect();
     let mut costs = vec![0.0; program.columns.len()];
     program.objective.terms.iter().for_each(|&(column, coefficient)| costs[column] = coefficient);
@@ -48,6 +56,7 @@ pub fn sensitivity(problem: &Problem, point: &[f64], control: &Control) -> Optio
         prices: rows.iter().map(|&row| (duals[row], reach(&face, row))).collect(),
         reduced_costs: reduced[..point.len()].to_vec(),
         coefficients: (0..point.len()).map(|column| (costs[column], reach(&cone, column))).collect(),
+        is_unique: is_only_optimum(problem, point, program, &optimum, &reduced, control),
     })
 }
 

@@ -158,6 +158,7 @@ impl Run {
                 bound = f64::INFINITY;
             }
             report.bound = Some(Bound { value: bound, evidence: Evidence::Audited });
+            report.vertex = (bound == f64::INFINITY && !self.program.has_integers()).then(|| self.forest.vertex());
         }
     }
 

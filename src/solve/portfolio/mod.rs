@@ -139,6 +139,7 @@ impl<'a> Portfolio<'a> {
         solution.evaluations += report.evaluations;
         solution.work += report.work;
         solution.runaway.extend(report.runaway);
+        solution.vertex = report.vertex.or(solution.vertex.take());
         if report.obstacle.is_some_and(|new| solution.obstacle.is_none() || new.kind == ObstacleKind::Strict) {
             solution.obstacle = report.obstacle;
         }

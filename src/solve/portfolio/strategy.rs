@@ -2,6 +2,7 @@
 
 use super::trust::Bound;
 use crate::options::Method;
+use crate::solve::mip::Vertex;
 use crate::solve::{Candidate, Control, Obstacle, Work};
 
 /// One method at work on one problem. It keeps its progress between turns, and counts work, never time.
@@ -77,6 +78,8 @@ pub struct Report {
     pub runaway: Vec<usize>,
     /// What keeps this strategy from a proof.
     pub obstacle: Option<Obstacle>,
+    /// At which a linear program was proved.
+    pub vertex: Option<Vertex>,
     pub evaluations: u64,
     pub work: Work,
     pub state: State,

@@ -3,6 +3,7 @@ use crate::formula::testing::at;
 use crate::options::{Goal, Options};
 use crate::outcome::{Forcing, Named, Worth};
 use crate::study::{SideBudget, alternatives, balance, conflict, is_unique, tradeoff, worths};
+use crate::workbook::column_letters;
 
 /// Swords are worth 5 and weigh 4; shields are worth 3 and weigh 3; 10 can be carried. The best is 1 and 2, for 11.
 const PACK: [(&str, &str); 5] =
@@ -47,13 +48,36 @@ fn ties_are_noticed() {
         with_case(&[("Z1", target)], &flags(Goal::Max, &[&format!("A1:A2={domain}")], &["A1+A2<=4"]), |case| {
             let plain = case.solve(&case.problem);
             let budget = &mut SideBudget::new(case, &plain);
-            let reduced_costs: Vec<f64> =
-                worths(case, &plain, budget).decisions.iter().map(|(cost, _)| *cost).collect();
-            assert_eq!(
-                is_unique(case, plain.feasible().unwrap(), &reduced_costs, budget),
-                Some(unique),
-                "{target} {domain}"
-            );
+            assert_eq!(is_unique(case, plain.feasible().unwrap(), budget), Some(unique), "{target} {domain}");
+            let by_prices = worths(case, &plain, budget).is_unique;
+            assert_eq!(by_prices, (domain == "fractional").then_some(unique), "{target} {domain}");
+        });
+    }
+}
+
+/// Each worker is cheapest at a job of their own, unless two can swap. Most of the basis is zeros.
+#[test]
+fn prices_tell_a_tie_from_a_degenerate_optimum() {
+    for (size, can_swap) in [(4, false), (4, true), (25, false), (25, true)] {
+        let (column, last) = (column_letters, column_letters(size - 1));
+        let cost = |worker: u32, job: u32| match (worker, job) {
+            (1, 2) | (2, 1) if can_swap => 1,
+            _ if worker == job => 1,
+            _ => 2 + (7 * worker + 3 * job + worker * job) % 5,
+        };
+        let pairs = (0..size).flat_map(|worker| (0..size).map(move |job| (worker, job)));
+        let mut cells: Vec<_> = pairs
+            .map(|(worker, job)| (format!("{}{}", column(job), 31 + worker), cost(worker, job).to_string()))
+            .collect();
+        cells.push(("Z1".into(), format!("=SUMPRODUCT(A1:{last}{size},A31:{last}{})", 30 + size)));
+        let once = |at| [format!("SUM(A{0}:{last}{0})=1", at + 1), format!("SUM({0}1:{0}{size})=1", column(at))];
+        let rules: Vec<String> = (0..size).flat_map(once).collect();
+        let options = Options { rule: rules, ..flags(Goal::Min, &[&format!("A1:{last}{size}=0..1,fractional")], &[]) };
+        let cells: Vec<_> = cells.iter().map(|(cell, text)| (cell.as_str(), text.as_str())).collect();
+        with_case(&cells, &options, |case| {
+            let plain = case.solve(&case.problem);
+            assert_close(plain.cutoff(), f64::from(size));
+            assert_eq!(worths(case, &plain, &mut SideBudget::new(case, &plain)).is_unique, Some(!can_swap), "{size}");
         });
     }
 }

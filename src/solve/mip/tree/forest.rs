@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::queue::Node;
 use super::{Program, Status, Tree};
+use crate::solve::mip::Vertex;
 use crate::solve::{Control, Work};
 
 /// The trees double at this much work, and again at each fourfold, once the first has grown for this share of it.
@@ -156,6 +157,11 @@ impl Forest {
     /// No point that beats the cutoff has a lower objective.
     pub fn least(&self) -> f64 {
         if self.is_closed() { f64::INFINITY } else { self.trees.iter().map(Tree::least).fold(f64::INFINITY, f64::min) }
+    }
+
+    /// Where the first tree's last relaxation ended.
+    pub fn vertex(&self) -> Vertex {
+        self.trees[0].relaxation.vertex()
     }
 
     /// Whether it is past its strengthened root.

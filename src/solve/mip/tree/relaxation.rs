@@ -8,6 +8,7 @@ use super::domain::Domain;
 use crate::solve::Work;
 use crate::solve::mip::audit::{Audit, Certificate, Ranges, Weighted};
 use crate::solve::mip::cuts::SourceRow;
+use crate::solve::mip::linear::Vertex;
 use crate::solve::mip::program::{Form, Program, Row, Sense};
 use crate::solve::mip::scaling::Scaling;
 use crate::solve::mip::simplex::{Limits, Simplex, Verdict};
@@ -192,6 +193,12 @@ impl Relaxation {
         self.scaling = scaling;
         self.compact(global, true);
         true
+    }
+
+    /// Its rows are numbered in the order of their adding.
+    pub fn vertex(&self) -> Vertex {
+        let Basis { columns, tight_rows } = self.basis();
+        Vertex { basic_columns: columns, tight_rows: tight_rows.iter().map(|row| row.id as usize - 1).collect() }
     }
 
     pub fn basis(&self) -> Basis {
