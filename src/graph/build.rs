@@ -190,7 +190,7 @@ impl Graph {
     }
 
     fn intern(&mut self, op: Op, range: Range) -> Node {
-        *self.known_ops.entry(op).or_insert_with(|| {
+        *Arc::make_mut(&mut self.known_ops).entry(op).or_insert_with(|| {
             self.ops.push(op);
             self.ranges.push(range);
             self.origins.push(self.origin);

@@ -15,7 +15,8 @@ pub mod tape;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 pub use evaluate::Sampling;
 pub use gradient::Differentiator;
@@ -48,7 +49,8 @@ pub struct Graph {
     opaques: Vec<Opaque>,
     /// What the lists, tables and opaque functions take up.
     stored_bytes: usize,
-    known_ops: FxHashMap<Op, Node>,
+    /// Shared, since most copies of a graph never grow.
+    known_ops: Arc<FxHashMap<Op, Node>>,
     known_lists: FxHashMap<Arc<[Node]>, ListId>,
     known_tables: FxHashMap<Vec<u64>, TableId>,
     known_opaques: FxHashMap<Arc<str>, OpaqueId>,
@@ -116,11 +118,11 @@ impl Graph {
 
     /// The roots and all that they depend on, operands first.
     pub fn cone(&self, roots: impl IntoIterator<Item = Node>) -> Vec<Node> {
-        let mut seen = FxHashSet::default();
-        let mut cone: Vec<Node> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
+        let mut seen = FixedBitSet::with_capacity(self.size());
+        let mut cone: Vec<Node> = roots.into_iter().filter(|root| !seen.put(root.index())).collect();
         let mut next = 0;
         while let Some(&node) = cone.get(next) {
-            cone.extend(self.operands(node).filter(|&operand| seen.insert(operand)));
+            cone.extend(self.operands(node).filter(|operand| !seen.put(operand.index())));
             next += 1;
         }
         cone.sort_unstable();

@@ -23,7 +23,7 @@ pub fn check(audit: &mut Audit) {
         CellSet::new(sides.filter_map(|side| if let Side::Cell(cell) = side { Some(*cell) } else { None }).collect());
     let goals = audit.marked().flat_map(|(_, model)| model.tuning.goal_cells()).map(|goal| goal.target.cell);
     let goals = CellSet::new(goals.collect());
-    let mut suspects = suspects::find(reading, &|sheet| marks.counts(sheet));
+    let mut suspects = suspects::find(reading, marks);
     suspects.retain(|suspect| !marks.is_sign_taken(suspect.place) && !goals.contains(suspect.place));
     for suspect in suspects.iter_mut().filter(|suspect| suspect.kind != Kind::Sign) {
         // Words beside a constraint describe it.

@@ -1,7 +1,7 @@
 //! Cells that look like part of a model, found from their own looks and their neighbours' alone.
 
 use crate::model::Sign;
-use crate::model::marks::signs::short_limit;
+use crate::model::marks::Marks;
 use crate::model::sheet::comparison;
 use crate::model::sheet::headings::Axis;
 use crate::model::sheet::hue::{Hue, is_number_like};
@@ -42,13 +42,13 @@ pub struct Suspect {
     pub values: Vec<CellId>,
 }
 
-pub fn find(reading: &Reading, counts: &dyn Fn(u32) -> bool) -> Vec<Suspect> {
+pub fn find(reading: &Reading, marks: &Marks) -> Vec<Suspect> {
     let (workbook, mut found) = (reading.workbook, Vec::new());
-    for (number, sheet) in (0..).zip(&workbook.sheets).filter(|(number, _)| counts(*number)) {
+    for (number, sheet) in (0..).zip(&workbook.sheets).filter(|(number, _)| marks.counts(*number)) {
         for cell in &sheet.cells {
             let id = CellId::new(number, cell.row, cell.column);
             match (&cell.value, cell.formula) {
-                (Value::Text(text), None) if text.len() <= LONGEST => found.extend(in_text(workbook, id, text)),
+                (Value::Text(text), None) if text.len() <= LONGEST => found.extend(in_text(workbook, marks, id, text)),
                 (Value::Number(_), None) if Hue::of(cell) == Some(Hue::Blue) => found.extend(past_gap(workbook, id)),
                 (_, Some(_)) if is_check(reading, id, cell) => {
                     found.push(Suspect { kind: Kind::Check, place: id, near: vec![id], values: vec![id] });
@@ -60,7 +60,7 @@ pub fn find(reading: &Reading, counts: &dyn Fn(u32) -> bool) -> Vec<Suspect> {
     found
 }
 
-fn in_text(workbook: &Workbook, place: CellId, text: &str) -> Option<Suspect> {
+fn in_text(workbook: &Workbook, marks: &Marks, place: CellId, text: &str) -> Option<Suspect> {
     let suspect = |kind, near: Vec<CellId>, values| (!near.is_empty()).then_some(Suspect { kind, place, near, values });
     if let Some(sign) = words::sign(text) {
         return suspect(Kind::Sign, around_sign(workbook, place, sign != Sign::Equal), Vec::new());
@@ -76,7 +76,7 @@ fn in_text(workbook: &Workbook, place: CellId, text: &str) -> Option<Suspect> {
     }
     let beside = |steps| Axis::Row.step(place, steps);
     let is_formula = |cell: &CellId| workbook.formula(*cell).is_some();
-    if text.contains(char::is_numeric) && is_short_limit(text) {
+    if text.contains(char::is_numeric) && (marks.is_short_limit(place) || has_sign_at_an_end(text)) {
         let around = [(0, -1), (0, -2), (-1, 0), (1, 0), (0, 1)].map(|(rows, columns)| place.offset(rows, columns));
         return suspect(Kind::ShortLimit, around.into_iter().flatten().collect(), vec![place]);
     }
@@ -100,8 +100,8 @@ fn past_gap(workbook: &Workbook, limit: CellId) -> Option<Suspect> {
     is_gap.then(|| Suspect { kind: Kind::MissingSign, place, near: vec![formula], values: vec![limit] })
 }
 
-/// It starts with a sign, or is a limit in words. Arrows such as `<- 5 at most` and `=> 12 in all` are neither.
-fn is_short_limit(text: &str) -> bool {
+/// Arrows such as `<- 5 at most` and `=> 12 in all` do not count.
+fn has_sign_at_an_end(text: &str) -> bool {
     let text = text.trim_start_matches([' ', '\'']);
     let is_arrow = ["<-", "<==", "<<", ">>", "=>", "="].iter().any(|arrow| text.starts_with(arrow));
     let starts_with_sign = text.chars().next().is_some_and(|first| words::sign(&first.to_string()).is_some());
@@ -109,7 +109,7 @@ fn is_short_limit(text: &str) -> bool {
         let number = text.trim_end_matches(['<', '>', '=', '≤', '≥', ' ']);
         number.len() < text.trim_end().len() && Item::new(&format!("<={number}")).read(&|_| false).is_some()
     };
-    (starts_with_sign && !is_arrow) || short_limit(text).is_some() || is_mirrored()
+    (starts_with_sign && !is_arrow) || is_mirrored()
 }
 
 /// The cells that a sign may have been meant for. A sure one needs no number on its other side, along its row.

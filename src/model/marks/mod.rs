@@ -128,6 +128,10 @@ impl Marks {
         words::answers(held, own).map(Arc::new)
     }
 
+    pub fn is_short_limit(&self, cell: CellId) -> bool {
+        self.short_limits.binary_search_by_key(&cell, |(cell, _)| *cell).is_ok()
+    }
+
     pub fn take_sign(&self, cell: CellId) {
         self.taken_signs.borrow_mut().insert(cell);
     }

@@ -39,6 +39,9 @@ impl Figure {
 
     /// The same digits with another suffix. It goes through text, so that 7% is exactly 0.07.
     pub fn scaled(self, scale: i32) -> Self {
+        if scale == 0 {
+            return Self { scale, ..self };
+        }
         Self { value: format!("{}e{scale}", self.value).parse().unwrap_or(self.value), scale }
     }
 }
@@ -159,6 +162,10 @@ impl<'a> Cursor<'a> {
 
     /// `-1.5`, `0,5`, `$1,000`, `10 000`, `1e6`, `20%`, `1.5k` or `2 million`.
     pub fn figure(&mut self) -> Option<Figure> {
+        // Most text is words, which need none of the tries below.
+        if self.rest().chars().next()?.is_alphabetic() && Word::Infinity.length_in(self.rest()).is_none() {
+            return None;
+        }
         self.attempt(|cursor| {
             cursor.skip(&CURRENCIES);
             let sign = if cursor.skip(&["-"]) { -1.0 } else { 1.0 };

@@ -306,11 +306,10 @@ fn amount(cursor: &mut Cursor) -> Option<Amount> {
     if let Some(figure) = cursor.count() {
         return Some(Amount::Figure(figure));
     }
-    let starts_name = cursor.rest().starts_with(|c: char| c.is_alphabetic() || "$'_".contains(c));
-    let rest = cursor.rest();
+    let rest = Some(cursor.rest()).filter(|rest| rest.starts_with(|c: char| c.is_alphabetic() || "$'_".contains(c)))?;
     let ends = [Word::Weight, Word::To, Word::And, Word::Step].into_iter().flat_map(|word| joints(rest, word));
     let end = ends.map(|joint| joint.start).chain(rest.find("..")).chain(rest.find('…')).min().unwrap_or(rest.len());
-    starts_name.then(|| Amount::Named(cursor.take(end).trim_end().to_owned()))
+    Some(Amount::Named(cursor.take(end).trim_end().to_owned()))
 }
 
 impl Clause {

@@ -263,7 +263,7 @@ impl<'a> Search<'a> {
             return;
         }
         let rest = *self.reader.get_ref();
-        let Some(length) = memmem::find(rest, format!("</{}", tag.name().0).as_bytes()) else { return };
+        let Some(length) = memmem::find(rest, ["</", tag.name().0].concat().as_bytes()) else { return };
         // In a comment, a CDATA section or an instruction, the end tag may be mere text. It may also be an inner table's.
         let may_mislead = memchr2_iter(b'!', b'?', &rest[..length]).any(|mark| rest[..mark].ends_with(b"<"))
             || tag.local_name().as_ref() == "table-row" && INNER_ROW.find(&rest[..length]).is_some();

@@ -57,8 +57,10 @@ impl Report {
         let source = self.package.tabs[0].worksheet().unwrap_or_default();
         let sheet = self.document(source)?;
         let mut splice = Splice::new(&sheet);
-        self.inline_strings(&mut splice, sheet.root())?;
-        restyle(&mut splice, sheet.root(), styles);
+        let rows: Vec<Element> = sheet.root().items_of("sheetData").collect();
+        let cells: Vec<Element> = rows.iter().flat_map(|row| row.children()).collect();
+        self.inline_strings(&mut splice, &cells)?;
+        restyle(&mut splice, sheet.root(), &rows, &cells, styles);
         super::tabs::select(&mut splice, sheet.root(), selected);
         match sheet.root().child("sheetPr") {
             Some(settings) => splice.set_attribute(settings, "codeName", code_name),
@@ -76,10 +78,10 @@ impl Report {
     }
 
     /// Spares the workbook's own table of strings, which then need not exist or change.
-    fn inline_strings(&self, splice: &mut Splice<'_>, sheet: Element<'_>) -> Result<(), Damage> {
+    fn inline_strings(&self, splice: &mut Splice<'_>, cells: &[Element<'_>]) -> Result<(), Damage> {
         let table = self.package.archive.linked_document(&self.package.links, "sharedStrings")?;
         let strings: Vec<_> = table.iter().flat_map(|table| table.root().children()).map(Element::inside).collect();
-        for cell in cells(sheet).filter(|cell| cell.attribute("t").as_deref() == Some("s")) {
+        for &cell in cells.iter().filter(|cell| cell.attribute("t").as_deref() == Some("s")) {
             let string = cell.text().parse().ok().and_then(|index: usize| strings.get(index));
             splice.set_attribute(cell, "t", "inlineStr");
             splice.set_inside(cell, format!("<is>{}</is>", string.unwrap_or(&"")));
@@ -120,23 +122,21 @@ pub fn free_code_name(taken: &[String]) -> String {
     names.find(|name| !taken.iter().any(|other| other.eq_ignore_ascii_case(name))).unwrap_or_default()
 }
 
-fn rows(sheet: Element<'_>) -> impl Iterator<Item = Element<'_>> {
-    sheet.items_of("sheetData")
-}
-
-fn cells(sheet: Element<'_>) -> impl Iterator<Item = Element<'_>> {
-    rows(sheet).flat_map(Element::children)
-}
-
-fn restyle(splice: &mut Splice<'_>, sheet: Element<'_>, styles: &StyleMap) {
+fn restyle(
+    splice: &mut Splice<'_>,
+    sheet: Element<'_>,
+    rows: &[Element<'_>],
+    cells: &[Element<'_>],
+    styles: &StyleMap,
+) {
     let mut remap = |element: Element<'_>, attribute, indexes: &[usize], default| {
         if let Some(index) = element.parsed(attribute).or(default).and_then(|index: usize| indexes.get(index)) {
             splice.set_attribute(element, attribute, index);
         }
     };
     sheet.items_of("cols").for_each(|column| remap(column, "style", &styles.cells, None));
-    rows(sheet).for_each(|row| remap(row, "s", &styles.cells, grid::row_style(row)));
-    cells(sheet).for_each(|cell| remap(cell, "s", &styles.cells, Some(0)));
+    rows.iter().for_each(|&row| remap(row, "s", &styles.cells, grid::row_style(row)));
+    cells.iter().for_each(|&cell| remap(cell, "s", &styles.cells, Some(0)));
     sheet.descendants("cfRule").for_each(|rule| remap(rule, "dxfId", &styles.conditional, None));
 }
 

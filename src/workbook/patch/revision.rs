@@ -12,6 +12,9 @@ use super::WriteError;
 use super::splice::Splice;
 use crate::workbook::package::{Archive, CONTENT_TYPES, Damage, part_key};
 
+/// Several times as fast as the usual level, for a slightly larger file.
+const COMPRESSION: i64 = 2;
+
 pub struct Revision<'a> {
     archive: &'a Archive,
     /// By the index of the original's entry. `None` removes it.
@@ -97,7 +100,7 @@ impl<'a> Revision<'a> {
 
     fn try_zip(&self) -> ZipResult<Vec<u8>> {
         // These options carry a fixed date, so the same answer gives the same bytes.
-        let options = SimpleFileOptions::DEFAULT;
+        let options = SimpleFileOptions::DEFAULT.compression_level(Some(COMPRESSION));
         let mut original = self.archive.zip();
         let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
         for index in 0..original.len() {
