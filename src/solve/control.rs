@@ -32,6 +32,8 @@ pub struct Control<'a> {
     /// One more source of answers.
     pub solver: Option<Solver>,
     pub interrupted: &'a AtomicBool,
+    /// Whether another thread has made this work needless.
+    pub is_overtaken: &'a (dyn Fn() -> bool + Sync),
     pub on_progress: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -40,7 +42,16 @@ impl<'a> Control<'a> {
     pub fn new(seed: u64, time_limit: Duration, interrupted: &'a AtomicBool) -> Self {
         let time_limit = time_limit.min(LONGEST_LIMIT);
         let deadline = Deadline::after(time_limit);
-        Self { seed, deadline, time_limit, work_limit: Work::INFINITY, solver: None, interrupted, on_progress: &|_| {} }
+        Self {
+            seed,
+            deadline,
+            time_limit,
+            work_limit: Work::INFINITY,
+            solver: None,
+            interrupted,
+            is_overtaken: &|| false,
+            on_progress: &|_| {},
+        }
     }
 
     /// The same control for a last step that is worth a moment even when time is up.
@@ -65,7 +76,7 @@ impl<'a> Control<'a> {
     }
 
     pub fn time_left(&self) -> Duration {
-        self.deadline.time_left_unless(self.interrupted)
+        if (self.is_overtaken)() { Duration::ZERO } else { self.deadline.time_left_unless(self.interrupted) }
     }
 
     /// The work that the limits leave room for, from the start.

@@ -103,8 +103,9 @@ impl<'a> Portfolio<'a> {
         let turn =
             Turn { work: control.work_limit, incumbent: incumbent.as_ref(), bound: self.solution.bound, control };
         let reports = round::run(&mut self.entries, &turns, &turn);
-        for ((position, _), report) in turns.iter().zip(&reports) {
-            self.entries[*position].state = report.state;
+        for (order, (position, _)) in turns.iter().enumerate() {
+            // One that was broken off has lost what it found, so it cannot go on if the proof falls through.
+            self.entries[*position].state = reports.get(order).map_or(State::Done, |report| report.state);
         }
         for ((position, _), report) in turns.into_iter().zip(reports) {
             let work = report.work;
