@@ -18,7 +18,7 @@ const MOST_TREES: usize = 16;
 const MOST_ENTRIES: usize = 2_000_000;
 /// Each tree's work in a round.
 const ROUND: Work = 12e6;
-/// Each tree's best nodes, so many, are dealt out afresh after a round.
+/// Each tree's best nodes, so many, are dealt out afresh after a round, and all if a tree has none left.
 const DEALT: usize = 8;
 
 pub struct Forest {
@@ -124,7 +124,10 @@ impl Forest {
         if count == 1 || self.is_closed() {
             return;
         }
-        let best_of = |tree: &mut Tree| std::iter::from_fn(|| tree.queue.take_best()).take(DEALT).collect::<Vec<_>>();
+        // Near the end a node is closed at once, so that a few would not last a round.
+        let has_run_dry = self.trees.iter().any(|tree| tree.status == Status::Finished);
+        let dealt = if has_run_dry { usize::MAX } else { DEALT };
+        let best_of = |tree: &mut Tree| std::iter::from_fn(|| tree.queue.take_best()).take(dealt).collect::<Vec<_>>();
         let mut nodes: Vec<Node> = self.trees.iter_mut().flat_map(best_of).collect();
         nodes.sort_by(|a, b| b.cmp(a));
         // Those with nothing in hand come first.
