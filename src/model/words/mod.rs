@@ -132,12 +132,13 @@ fn without_thousands(text: &str) -> String {
 /// Where a word stands between two others, with a space on each side. A lone Latin letter must join two numbers, since
 /// "a" is no range in "Uses a day".
 fn joints(text: &str, word: Word) -> impl Iterator<Item = Range<usize>> {
-    word.places(text).filter(|place| {
+    let starts = text.match_indices(' ').map(|(space, _)| space + 1);
+    starts.filter_map(move |at| Some(at..at + word.length_in(&text[at..])?)).filter(|place| {
         let (before, after) = (&text[..place.start], &text[place.end..]);
         let joins_numbers =
             before.trim_end().ends_with(char::is_numeric) && after.trim_start().starts_with(char::is_numeric);
         let is_word = text[place.start..].starts_with(char::is_alphabetic) && (place.len() > 1 || joins_numbers);
-        is_word && before.ends_with(' ') && after.starts_with(' ')
+        is_word && after.starts_with(' ')
     })
 }
 

@@ -15,7 +15,7 @@ const IDLE_SHARE: f64 = 0.4;
 const RESERVE_SHARE: f64 = 0.05;
 const RESERVE_DELAY: Work = 1e9;
 /// Until this much is done, within which easy problems are proved, strategies go one at a time.
-const ONE_AT_A_TIME: Work = 100e6;
+const ONE_AT_A_TIME: Work = 20e6;
 
 /// A strategy, with what it has had and given.
 pub struct Entry<'a> {

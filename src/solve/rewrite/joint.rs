@@ -129,6 +129,7 @@ fn surroundings(
 
 /// `None` if no variables are worth joining.
 pub fn with_joint_choices(problem: &Problem) -> Option<(Problem, Recoding)> {
+    problem.variables.iter().find(|variable| variable.whole)?;
     let (graph, cone) = (&problem.graph, problem.graph.cone(problem.roots()));
     let supports = supports(problem, &cone);
     let clusters = Some(clusters(problem, &cone, &supports)).filter(|clusters| !clusters.is_empty())?;

@@ -11,7 +11,7 @@ use crate::solve::mip::Vertex;
 use crate::solve::{Control, Work};
 
 /// The trees double at this much work, and again at each fourfold, once the first has grown for this share of it.
-const FIRST_DOUBLING: Work = 120e6;
+const FIRST_DOUBLING: Work = 20e6;
 const LEAST_GROWTH: f64 = 0.2;
 const MOST_TREES: usize = 16;
 /// Of the programs of all the trees, which bounds their memory.
