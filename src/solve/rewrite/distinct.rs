@@ -121,13 +121,16 @@ fn covered(problem: &Problem, members: &BTreeSet<usize>, by_value: &BTreeMap<i64
     Some((members.iter().copied().collect(), implied))
 }
 
-/// The two variables that a constraint keeps apart.
-fn pair(graph: &Graph, constraint: &Constraint) -> Option<[usize; 2]> {
+/// The two nodes that a constraint requires to differ.
+pub fn kept_apart(graph: &Graph, constraint: &Constraint) -> Option<[Node; 2]> {
     let Op::Unary(Unary::Not, same) = graph.op(constraint.left) else { return None };
     let Op::Binary(Binary::Equal, a, b) = graph.op(same) else { return None };
-    let [a, b] = [whole_variable(graph, a)?, whole_variable(graph, b)?];
-    let is_required = constraint.relation == Relation::Equal && graph.as_constant(constraint.right) == Some(1.0);
-    is_required.then_some([a.min(b), a.max(b)])
+    (constraint.relation == Relation::Equal && graph.as_constant(constraint.right) == Some(1.0)).then_some([a, b])
+}
+
+fn pair(graph: &Graph, constraint: &Constraint) -> Option<[usize; 2]> {
+    let [a, b] = kept_apart(graph, constraint)?.map(|node| whole_variable(graph, node));
+    Some([a?.min(b?), a?.max(b?)])
 }
 
 /// The connected sets of such pairs in which no pair is missing.

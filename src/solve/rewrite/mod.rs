@@ -28,6 +28,7 @@ mod ticks;
 pub use arrangement::Arrangement;
 pub use charges::with_charges_apart;
 pub use counts::with_counts;
+pub use distinct::kept_apart;
 pub use distribute::distributed;
 pub use joint::{joint_sets, with_joint_choices};
 pub use labels::labels_in_order;

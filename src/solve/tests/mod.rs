@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::cp::Learning;
 use super::dynamic::Recursion;
 use super::evolutionary::Evolution;
-use super::mip::{Helper, check_installed};
+use super::mip::{Helper, Programming, check_installed};
 use super::portfolio::{State, Strategy, Turn};
 use super::rewrite::{Arrangement, normalised};
 use super::separable::{WeightedSearch, Weighting};
@@ -23,7 +23,7 @@ use sheets::{Author, SPELLINGS};
 
 type Writer = fn(&mut Author) -> Sheet;
 
-const WHOLE: [Writer; 14] = [
+const WHOLE: [Writer; 16] = [
     Author::team,
     Author::depots,
     Author::synergies,
@@ -38,6 +38,8 @@ const WHOLE: [Writer; 14] = [
     Author::deck,
     Author::research,
     Author::runes,
+    Author::ranking,
+    Author::towers,
 ];
 
 fn control() -> Control<'static> {
@@ -99,6 +101,14 @@ fn clauses_prove_the_optimum_with_resources_stated_once() {
         proved_by(&mut Learning::new(&normalised(problem).ok()?, true)).inspect(|_| proofs += 1)
     });
     assert!(proofs >= 15, "only {proofs} proofs");
+}
+
+#[test]
+fn programs_prove_the_optimum_with_rows_for_circles_and_cliques() {
+    for_each_sheet(&[Author::ranking, Author::towers], 30, |problem| {
+        let normal = normalised(problem).ok()?;
+        Some(proved_by(&mut Programming::new(&normal, true, false)).expect("no proof"))
+    });
 }
 
 #[test]

@@ -86,6 +86,40 @@ impl Author {
         sheet
     }
 
+    /// Ranks, which may be tied, and a worth for each pair that is in order.
+    pub fn ranking(&mut self) -> Sheet {
+        let mut sheet = if self.chance(2) { self.different(5, 5) } else { self.sheet(&["A1:A5=1..3,whole"]) };
+        table(&mut sheet, 11, &self.amounts([5, 5], -3..=9));
+        let pairs = (1..=5).flat_map(|own| (1..=5).map(move |other| (own, other))).filter(|(own, other)| own != other);
+        let gain = |(own, other): (usize, usize)| {
+            let (sign, mirrored, negated) = if self.chance(3) { ("<=", ">=", ">") } else { ("<", ">", ">=") };
+            let worth = format!("{}{}", letter(other - 1), 10 + own);
+            self.spell(&[
+                format!("IF(A{own}{sign}A{other},{worth},0)"),
+                format!("(A{other}{mirrored}A{own})*{worth}"),
+                format!("IF(A{own}{negated}A{other},0,{worth})"),
+            ])
+        };
+        sheet.put("Z1", format!("={}", joined(pairs.map(gain), "+")));
+        sheet
+    }
+
+    /// A tower in each row. Most pairs may share no column, and most no diagonal.
+    pub fn towers(&mut self) -> Sheet {
+        let mut sheet = self.sheet(&["A1:A5=1..4,whole"]);
+        let worths = table(&mut sheet, 11, &self.amounts([5, 4], 0..=9));
+        for (row, above) in (1..=5).flat_map(|row| (1..row).map(move |above| (row, above))) {
+            let shifts = [(0, 0), (row, above)].into_iter();
+            for (own, other) in shifts.filter(|_| !self.chance(4)).collect::<Vec<_>>() {
+                let [own, other] = [format!("A{row}+{own}"), format!("A{above}+{other}")];
+                sheet.rules.push(self.spell(&[format!("{own}<>{other}"), format!("IF({other}={own},1,0)=0")]));
+            }
+        }
+        let gain = |row: usize| format!("INDEX({worths},{row},A{row})");
+        sheet.put("Z1", format!("={}", joined((1..=5).map(gain), "+")));
+        sheet
+    }
+
     /// An order of studies, some of which must come before others.
     pub fn research(&mut self) -> Sheet {
         let mut sheet = self.different(5, 5);

@@ -50,7 +50,8 @@ fn against_constant(graph: &Graph, node: Node) -> Option<(Node, f64)> {
 }
 
 impl Keys {
-    pub fn survey(problem: &Problem, cone: &[Node], groups: &[Vec<Node>]) -> Self {
+    /// `fine` are further keys whose values must all be told apart.
+    pub fn survey(problem: &Problem, cone: &[Node], groups: &[Vec<Node>], fine: impl Iterator<Item = Node>) -> Self {
         let graph = &problem.graph;
         let mut survey = Self::default();
         let mut pair_tables = FxHashSet::default();
@@ -73,6 +74,7 @@ impl Keys {
                 _ => {}
             }
         }
+        fine.for_each(|key| survey.key(key).is_fine = true);
         for (group, members) in groups.iter().enumerate() {
             for &member in members {
                 survey.key(member).is_fine = true;

@@ -6,12 +6,14 @@
 
 mod branches;
 mod circuits;
+mod cliques;
 mod covers;
 mod extremes;
 mod flow;
 mod keys;
 mod one_hot;
 mod pairs;
+mod precedences;
 mod products;
 mod routes;
 mod steps;
@@ -95,19 +97,21 @@ fn piecewise(problem: &Problem, most_added_columns: usize) -> Result<Program, Ob
     let mut problem = with_charges_apart(&simplified(&problem));
     problem = distributed(&problem).unwrap_or(problem);
     problem = labels_in_order(&problem).unwrap_or(problem);
-    let (problem, routes) = routes::extracted(problem);
-    Ok(encode_with(problem, &routes, most_added_columns)?.0)
+    let (mut problem, routes) = routes::extracted(problem);
+    let cliques = cliques::extracted(&mut problem);
+    Ok(encode_with(problem, &routes, &cliques, most_added_columns)?.0)
 }
 
 /// Node by node, with no rewriting. Also returns the first row of each constraint. For a linear program that is its
 /// only row, `left - right`.
 pub fn encode(problem: &Problem, most_added_columns: usize) -> Result<(Program, Vec<usize>), Obstacle> {
-    encode_with(problem.clone(), &[], most_added_columns)
+    encode_with(problem.clone(), &[], &[], most_added_columns)
 }
 
 fn encode_with(
     mut problem: Problem,
     routes: &[Route],
+    cliques: &[Vec<Node>],
     most_added_columns: usize,
 ) -> Result<(Program, Vec<usize>), Obstacle> {
     let mut groups = problem.distinct.clone();
@@ -121,12 +125,13 @@ fn encode_with(
         .variables
         .iter()
         .map(|v| if v.whole { Column::integer(v.low, v.high) } else { Column::continuous(v.low, v.high) });
-    let cone = graph.cone(problem.roots().chain(groups.iter().flatten().copied()));
+    let in_cliques = || cliques.iter().flatten().filter_map(|&member| cliques::variable_of(graph, member));
+    let cone = graph.cone(problem.roots().chain(groups.iter().flatten().copied()).chain(in_cliques()));
     let mut encoder = Encoder {
         graph,
         program: Program::new(columns.collect()),
         forms: FxHashMap::default(),
-        keys: Keys::survey(&problem, &cone, &groups),
+        keys: Keys::survey(&problem, &cone, &groups, in_cliques()),
         one_hots: FxHashMap::default(),
         pairs: FxHashMap::default(),
         factors: Default::default(),
@@ -144,7 +149,11 @@ fn encode_with(
     encoder.give_forms(&problem, &cone, &inputs)?;
     encoder.program.objective = encoder.form([(problem.objective, 1.0)]);
     let rows = problem.constraints.iter().map(|constraint| encoder.constrain(constraint)).collect();
-    groups.iter().try_for_each(|group| encoder.all_different(group))?;
+    groups.iter().chain(cliques).try_for_each(|group| encoder.all_different(group))?;
+    // A program with lazy rows is never found to be unbounded.
+    if !problem.variables.iter().any(|variable| variable.lacks_a_bound()) {
+        encoder.forbid_circles(&cone);
+    }
     for ((route, tour), stops) in routes.iter().zip(tours).zip(&stops) {
         encoder.tie_to_members(tour, route, stops)?;
     }

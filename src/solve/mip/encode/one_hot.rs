@@ -189,7 +189,11 @@ impl Encoder<'_> {
     pub(super) fn all_different(&mut self, members: &[Node]) -> Result<(), ObstacleKind> {
         let mut takers: Vec<(f64, Form)> = Vec::new();
         for &member in members {
-            takers.extend_from_slice(&self.one_hot(member)?);
+            let key = key_of(self.graph, member);
+            let hot = self.one_hot(key)?;
+            self.spend(hot.len() as f64)?;
+            takers
+                .extend(hot.iter().map(|(value, is_it)| (value_given(self.graph, member, key, *value), is_it.clone())));
         }
         takers.sort_by(|a, b| a.0.total_cmp(&b.0));
         let by_value = || takers.chunk_by(|a, b| a.0 == b.0);
