@@ -113,8 +113,11 @@ fn add_side_studies(case: &Case, solution: &Solution, outcome: &mut Outcome) {
     let by_prices = worths.is_unique;
     describe::add_worths(worths, outcome);
     let best = solution.feasible().filter(|_| outcome.status == Some(Status::Optimal));
-    outcome.unique = best
-        .and_then(|best| by_prices.or_else(|| budget.has_room().then(|| study::is_unique(case, best, &mut budget))?));
+    outcome.unique = match best {
+        Some(_) if by_prices.is_some() => by_prices,
+        Some(best) if budget.has_room() => study::is_unique(case, best, &mut budget),
+        _ => None,
+    };
 }
 
 fn add_why(case: &Case, solution: &Solution, answer: &Answer, outcome: &mut Outcome) {

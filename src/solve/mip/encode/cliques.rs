@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::compares_exactly;
 use crate::graph::{Graph, Node, Op};
 use crate::solve::Problem;
 use crate::solve::analysis::only_source;
@@ -11,14 +12,10 @@ use crate::solve::rewrite::kept_apart;
 const FEWEST_MEMBERS: usize = 3;
 /// Each value of a member's variable takes a binary.
 const MOST_VALUES: f64 = 64.0;
-/// Beyond this, numbers that differ by 1 may compare as equal.
-const LARGEST: f64 = 1e13;
 
 /// The small whole variable that a whole number is a linear function of.
 pub fn variable_of(graph: &Graph, node: Node) -> Option<Node> {
-    let range = graph.range(node);
-    let source =
-        only_source(graph, node).filter(|_| range.whole && range.errors == 0 && range.magnitude() < LARGEST)?;
+    let source = only_source(graph, node).filter(|_| compares_exactly(graph.range(node)))?;
     (matches!(graph.op(source), Op::Input(_)) && graph.range(source).count() <= MOST_VALUES).then_some(source)
 }
 

@@ -311,6 +311,12 @@ fn opposite(logical: &Form) -> Form {
     -logical + 1.0
 }
 
+/// Whether its values are whole numbers so small that two which differ never compare as equal.
+fn compares_exactly(range: Range) -> bool {
+    const LARGEST: f64 = 1e13;
+    range.whole && range.errors == 0 && range.magnitude() < LARGEST
+}
+
 fn finite(bound: f64) -> Result<f64, ObstacleKind> {
     if bound.is_finite() { Ok(bound) } else { Err(ObstacleKind::NoBound) }
 }

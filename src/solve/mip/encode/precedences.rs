@@ -4,13 +4,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Encoder, opposite, total};
+use super::{Encoder, compares_exactly, opposite, total};
 use crate::graph::{Binary, Node, Op};
 use crate::solve::mip::program::{Form, Row, Sense, Separator};
 use crate::solve::{Work, work};
 
-/// Beyond this, numbers that differ by 1 may compare as equal.
-const LARGEST: f64 = 1e13;
 const MOST_TRIANGLES: usize = 400_000;
 const BROKEN: f64 = 1e-3;
 
@@ -89,11 +87,11 @@ impl Encoder<'_> {
     /// What a comparison says where it holds, and where it does not.
     fn precedences(&self, node: Node) -> Option<[Precedence; 2]> {
         let Op::Binary(kind @ (Binary::Below | Binary::AtMost), a, b) = self.graph.op(node) else { return None };
-        let is_exact = |side: Node| {
+        let varies_exactly = |side: Node| {
             let range = self.graph.range(side);
-            range.whole && range.errors == 0 && range.low < range.high && range.magnitude() < LARGEST
+            compares_exactly(range) && range.low < range.high
         };
-        let holds = self.forms.get(&node).filter(|_| a != b && is_exact(a) && is_exact(b))?;
+        let holds = self.forms.get(&node).filter(|_| a != b && varies_exactly(a) && varies_exactly(b))?;
         let differ = self.keys.groups.get(&a).is_some_and(|group| self.keys.groups.get(&b) == Some(group));
         Some([
             Precedence { ends: [a, b], is_strict: differ || kind == Binary::Below, holds: holds.clone() },
